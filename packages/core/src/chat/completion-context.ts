@@ -1,0 +1,196 @@
+import { ModelError } from '../errors.js';
+import type { ChatCompletionContext } from '../filters/context.js';
+import type { Frame } from '../filters/frame.js';
+import type { Invocation } from '../functions/invocation.js';
+import { copyData, isRecord } from '../json.js';
+import { raceAbort } from '../run/abort.js';
+import { TextContext } from '../streaming/text-context.js';
+import type { TextEditor } from '../streaming/text-editor.js';
+import { TextPipe } from '../streaming/text-pipe.js';
+import type { ChatHistory } from './history.js';
+import { isContent } from './history-check.js';
+import { textOf } from './message.js';
+import type { ChatModel, ModelRequest, ModelResponse, ToolDefinition, Usage } from './model.js';
+
+const SHAPE = `{ message: { role: 'assistant', content, toolCalls? }, finishReason, usage? }`;
+
+/** Returns nothing if it is not a response. Content may be missing beside tool calls. */
+function toResponse(given: unknown): ModelResponse | undefined {
+  if (!isRecord(given) || !isRecord(given.message)) return undefined;
+  const { content, toolCalls } = given.message;
+  if (toolCalls && !(Array.isArray(toolCalls) && toolCalls.every(isRecord))) return undefined;
+  const response = given as unknown as ModelResponse;
+  if (!isContent(content ?? '')) return undefined;
+  if (content != null && response.finishReason) return response;
+  const message = { ...response.message, content: response.message.content ?? '' };
+  return { ...response, message, finishReason: response.finishReason || 'stop' };
+}
+
+const count = (tokens: number): number => (tokens > 0 ? tokens : 0);
+
+/** The chat-completion stage. */
+export class CompletionContext extends TextContext implements ChatCompletionContext {
+  readonly stage = 'chat-completion';
+  readonly history: ChatHistory;
+  readonly requestSequenceIndex: number;
+  model: ChatModel;
+  /** The model's own text, before any filter. */
+  modelText: string | undefined;
+  readonly #original: ModelRequest;
+  #response: ModelResponse | undefined;
+  /** The last filter to take a copy of the request, and the tools that reached the model. */
+  #lastEditor: Frame | undefined;
+  #sentTools: readonly ToolDefinition[] | undefined;
+
+  constructor(invocation: Invocation, model: ChatModel, request: ModelRequest, index: number) {
+    super(
+      invocation.scope,
+      invocation.function,
+      invocation.arguments,
+      invocation,
+      invocation.signal,
+    );
+    this.history = invocation.history as ChatHistory;
+    this.requestSequenceIndex = index;
+    this.model = model;
+    this.#original = request;
+  }
+
+  get isStreaming(): boolean {
+    return this.invocation.isStreaming;
+  }
+
+  get usage(): Usage {
+    return this.root.usage;
+  }
+
+  get request(): ModelRequest {
+    const { frame } = this;
+    if (frame?.request) return frame.request;
+    const given = this.#requestAt(frame);
+    const { messages, tools, settings } = given;
+    return (this.request = {
+      ...given,
+      messages: messages.slice(),
+      tools: [...tools],
+      settings: copyData(settings),
+    });
+  }
+
+  set request(request: ModelRequest) {
+    if (!Array.isArray(request?.messages) || !Array.isArray(request.tools)) {
+      throw this.slip('set request to something other than { messages, tools, settings }');
+    }
+    if (this.frame) this.frame.request = request;
+    this.#lastEditor = this.frame;
+  }
+
+  get response(): ModelResponse | undefined {
+    return this.#response;
+  }
+
+  set response(given: ModelResponse | undefined) {
+    const response = given && toResponse(given);
+    if (given && !response) throw this.slip(`set response to something other than ${SHAPE}`);
+    this.checkReplacement(response && textOf(response.message.content));
+    this.#response = response;
+  }
+
+  /** The tools that the response may call. */
+  get offeredTools(): readonly ToolDefinition[] {
+    return this.#sentTools ?? usableTools(this.#requestAt(this.#lastEditor));
+  }
+
+  /** The filter that took a tool out of the request, if one did. */
+  withdrawerOf(name: string): string | undefined {
+    const offers = (request: ModelRequest): boolean =>
+      usableTools(request).some((t) => t.name === name);
+    if (!offers(this.#original)) return undefined;
+    let outermost: Frame | undefined;
+    for (let frame = this.#lastEditor; frame; frame = frame.outer) {
+      if (frame.request && !offers(frame.request)) outermost = frame;
+    }
+    return outermost?.layer.name;
+  }
+
+  async work(): Promise<void> {
+    const { invocation, signal, model } = this;
+    const { queue } = invocation;
+    const request = this.#requestAt(this.frame);
+    this.#sentTools = usableTools(request);
+    const pipe = queue && TextPipe.open(queue, this, invocation);
+    let streamed = '';
+    let isOpen = true;
+    const onText = (text: string): Promise<void> | void => {
+      if (!pipe || !isOpen || signal.aborted) return;
+      streamed += text;
+      try {
+        return pipe.write(text);
+      } catch {
+        // A transform that throws has aborted the run, with its error as the reason.
+      }
+    };
+    let given: unknown;
+    try {
+      const options = { signal, onText: queue && onText };
+      given = await raceAbort(Promise.resolve(model.complete(request, options)), signal);
+    } finally {
+      isOpen = false;
+    }
+    const response = toResponse(given);
+    if (!response) throw this.#brokenModel(`did not return ${SHAPE}`);
+    const { usage } = response;
+    if (usage) {
+      invocation.addUsage({
+        inputTokens: count(usage.inputTokens),
+        outputTokens: count(usage.outputTokens),
+      });
+    }
+    const text = (this.modelText = textOf(response.message.content));
+    if (pipe) {
+      if (!text.startsWith(streamed))
+        throw this.#brokenModel('streamed other text than it returned');
+      void pipe.write(text.slice(streamed.length), true);
+      await queue.caughtUp(signal);
+    }
+    this.#response = response;
+    this.status = 'completed';
+    this.seal();
+  }
+
+  override async editText(editor: TextEditor): Promise<void> {
+    const response = this.#response;
+    if (!response) return;
+    const before = textOf(response.message.content);
+    const content = editor.whole(before);
+    if (content !== before)
+      this.#response = { ...response, message: { ...response.message, content } };
+    this.seal();
+  }
+
+  protected get answer(): string | undefined {
+    return this.#response && textOf(this.#response.message.content);
+  }
+
+  protected get hasAnswer(): boolean {
+    return this.#response !== undefined;
+  }
+
+  protected dropAnswer(): void {
+    this.#response = undefined;
+  }
+
+  #requestAt(from: Frame | undefined): ModelRequest {
+    for (let frame = from; frame; frame = frame.outer) if (frame.request) return frame.request;
+    return this.#original;
+  }
+
+  #brokenModel(problem: string): ModelError {
+    const details = { code: 'invalid-response', retryable: false };
+    return new ModelError(`The model "${this.model.name}" ${problem}.`, details);
+  }
+}
+
+function usableTools({ tools, toolChoice }: ModelRequest): readonly ToolDefinition[] {
+  return toolChoice === 'none' ? [] : tools;
+}

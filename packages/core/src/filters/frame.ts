@@ -1,0 +1,30 @@
+import type { ModelRequest } from '../chat/model.js';
+import type { LinkedAbort } from '../run/abort.js';
+import type { TextEditor } from '../streaming/text-editor.js';
+import type { Layer } from './chains.js';
+
+/** One filter's pass over one context. Filters share the context, so what is theirs alone is here. */
+export class Frame {
+  readonly layer: Layer;
+  readonly outer: Frame | undefined;
+  /** The signal that the filter was given. */
+  readonly signal: AbortSignal;
+  /** Set while a signal that the filter assigned is in force. */
+  assigned: { readonly signal: AbortSignal; readonly link: LinkedAbort } | undefined = undefined;
+  pending: Promise<void> | undefined = undefined;
+  calledNext = false;
+  /** The filter blocked or paused, so its `next` does nothing. */
+  stopped = false;
+  returned = false;
+  /** `silent` holds text without the warning. */
+  flow: 'held' | 'silent' | 'live' = 'held';
+  editor: TextEditor | undefined = undefined;
+  /** The filter's own copy, made when it first looks. */
+  request: ModelRequest | undefined = undefined;
+
+  constructor(layer: Layer, outer: Frame | undefined, signal: AbortSignal) {
+    this.layer = layer;
+    this.outer = outer;
+    this.signal = signal;
+  }
+}

@@ -1,0 +1,147 @@
+import { KernelError } from '../errors.js';
+import type { Callable } from '../functions/callable.js';
+import type { Invocation } from '../functions/invocation.js';
+import type { Arguments } from '../functions/kernel-function.js';
+import { isRecord } from '../json.js';
+import type { Kernel } from '../kernel.js';
+import type { KernelState } from '../run/options.js';
+import type { Status } from '../run/result.js';
+import type { Scope } from '../run/scope.js';
+import type { TextEditor } from '../streaming/text-editor.js';
+import type { FilterContext, FunctionResult, Stage } from './context.js';
+import type { Frame } from './frame.js';
+
+/** What the dispatcher needs of a context, and what the four stages share. */
+export abstract class StageContext implements FilterContext {
+  abstract readonly stage: Stage;
+  abstract readonly isStreaming: boolean;
+  // `declare` throughout: field initialisers that run for four subclasses are slow.
+  declare readonly scope: Scope;
+  declare readonly function: Callable;
+  declare readonly parent: Invocation | undefined;
+  declare signal: AbortSignal;
+  declare status: Status | undefined;
+  declare reason: string | undefined;
+  declare blockedBy: string | undefined;
+  /** The filter whose own code is running, or the innermost one during the work. */
+  declare frame: Frame | undefined;
+  declare hasNewArguments: boolean;
+  /** What the work threw, as opposed to a filter. */
+  declare workErrors: unknown[] | undefined;
+  declare private currentArguments: Arguments;
+
+  constructor(
+    scope: Scope,
+    fn: Callable,
+    args: Arguments,
+    parent: Invocation | undefined,
+    signal: AbortSignal,
+  ) {
+    this.scope = scope;
+    this.function = fn;
+    this.currentArguments = args;
+    this.parent = parent;
+    this.signal = signal;
+    this.status = this.reason = this.blockedBy = this.frame = this.workErrors = undefined;
+    this.hasNewArguments = false;
+  }
+
+  /** The innermost step. It takes at least one tick, which lets a forgotten `await` show. */
+  abstract work(): Promise<void>;
+  protected abstract get hasAnswer(): boolean;
+  protected abstract dropAnswer(): void;
+
+  /** The invocation under which calls through `kernel` nest. */
+  get invocation(): Invocation {
+    return this.parent as Invocation;
+  }
+
+  get root(): Invocation {
+    return this.parent?.root ?? this.invocation;
+  }
+
+  get kernel(): Kernel {
+    return this.scope.bind(this, false);
+  }
+
+  get state(): KernelState {
+    return this.scope.state;
+  }
+
+  get runId(): string {
+    return this.scope.run.id;
+  }
+
+  get arguments(): Arguments {
+    return this.currentArguments;
+  }
+
+  set arguments(args: Arguments) {
+    if (!isRecord(args)) throw this.slip('set arguments to something that is not an object');
+    this.currentArguments = args;
+    this.hasNewArguments = true;
+  }
+
+  set terminate(_: boolean) {
+    throw this.slip(
+      `set terminate in the ${this.stage} stage. Only auto-function-invocation filters can; use block() here`,
+    );
+  }
+
+  block(reason?: string): void {
+    const name = this.filterName;
+    if (this.frame) this.frame.stopped = true;
+    this.dropAnswer();
+    this.status = 'blocked';
+    this.reason = reason || `Blocked by the filter "${name}".`;
+    this.blockedBy = name;
+  }
+
+  adoptArguments(valid: Arguments): void {
+    this.currentArguments = valid;
+    this.hasNewArguments = false;
+  }
+
+  /** Takes over how an inner chain ended. */
+  adoptStatus({ status, reason, blockedBy }: StageContext): void {
+    this.status = status;
+    this.reason = reason;
+    this.blockedBy = blockedBy;
+  }
+
+  /** Called on each `next`. */
+  beginAttempt(_frame: Frame): void {
+    if (this.status !== undefined || this.hasAnswer) this.discard();
+  }
+
+  /** Forgets the outcome, so that a filter that swallows an error cannot release an unchecked one. */
+  discard(): void {
+    this.status = this.reason = this.blockedBy = undefined;
+    this.dropAnswer();
+  }
+
+  /** Called when a filter has returned. */
+  conclude(): void {
+    if (this.status === 'blocked' || this.status === 'paused') this.dropAnswer();
+    else if (this.hasAnswer) this.status ??= 'completed';
+    else if (this.status !== 'terminated') this.block();
+  }
+
+  /** Applies a filter's `transformText` to the finished work. */
+  async editText(_editor: TextEditor): Promise<void> {}
+
+  protected get filterName(): string {
+    return this.frame?.layer.name ?? 'kernel';
+  }
+
+  protected slip(what: string): KernelError {
+    return new KernelError('invalid-context', `The filter "${this.filterName}" ${what}.`);
+  }
+
+  protected toResult(given: unknown): FunctionResult | undefined {
+    if (given === undefined || given === null) return undefined;
+    if (typeof given === 'string') return { value: given };
+    if (isRecord(given) && 'value' in given) return given as unknown as FunctionResult;
+    throw this.slip('set result to something other than { value }');
+  }
+}

@@ -1,0 +1,221 @@
+import type { ChatHistory } from '../chat/history.js';
+import { valueToText } from '../chat/message.js';
+import type { ChatModel, FinishReason, Usage } from '../chat/model.js';
+import type { ToolCallContext } from '../chat/tool-call-context.js';
+import { runPrompt } from '../chat/tool-loop.js';
+import { Turn } from '../chat/turn.js';
+import type { FunctionInvocationContext, FunctionResult, MessageEdit } from '../filters/context.js';
+import { dispatch } from '../filters/dispatch.js';
+import { ResultSlot } from '../filters/result-slot.js';
+import { MAX_DEPTH, runaway } from '../run/nesting.js';
+import type { RunOptions } from '../run/options.js';
+import type { Scope } from '../run/scope.js';
+import type { PauseListener, Resumption } from '../run/snapshot.js';
+import type { EventQueue } from '../streaming/event-queue.js';
+import { TextContext } from '../streaming/text-context.js';
+import type { TextEditor } from '../streaming/text-editor.js';
+import { type Callable, promptOf } from './callable.js';
+import type { Arguments } from './kernel-function.js';
+import { runNative } from './native.js';
+import { parseOutput } from './prompt-function.js';
+
+/** How far one call has come. It outlives an attempt, so that a retry or a resume goes on from here. */
+export class Progress {
+  /** `cut-off` also while it runs: the outcome is unknown until it returns or throws by itself. */
+  work: 'not-run' | 'cut-off' | 'done' = 'not-run';
+  turn: Turn | undefined = undefined;
+  resumption: Resumption | undefined = undefined;
+  pause: { readonly arguments: Arguments; readonly listener?: PauseListener } | undefined =
+    undefined;
+}
+
+export interface CallSite {
+  readonly origin: FunctionInvocationContext['origin'];
+  readonly scope: Scope;
+  readonly parent: Invocation | undefined;
+  readonly signal: AbortSignal;
+  readonly progress: Progress;
+  readonly toolCall?: ToolCallContext;
+  readonly options?: RunOptions;
+  readonly queue?: EventQueue | undefined;
+}
+
+const NO_OPTIONS: RunOptions = {};
+
+/** The function-invocation stage. */
+export class Invocation extends TextContext implements FunctionInvocationContext {
+  readonly stage = 'function-invocation';
+  readonly origin: CallSite['origin'];
+  readonly toolCall: ToolCallContext | undefined;
+  readonly progress: Progress;
+  readonly options: RunOptions;
+  readonly queue: EventQueue | undefined;
+  readonly depth: number;
+  model: ChatModel | undefined;
+  finishReason: FinishReason | undefined;
+  /** A filter's error in a call that the native body made. The body cannot swallow it. */
+  nestedFault: { readonly error: unknown } | undefined;
+  /** The value that the work gave, as transforms left it. Any other is a filter's replacement. */
+  workResult: { readonly value: unknown; readonly text?: string } | undefined;
+  readonly #slot = new ResultSlot();
+  #inputTokens = 0;
+  #outputTokens = 0;
+
+  constructor(fn: Callable, args: Arguments, site: CallSite) {
+    super(site.scope, fn, args, site.parent, site.signal);
+    this.origin = site.origin;
+    this.toolCall = site.toolCall;
+    this.progress = site.progress;
+    this.options = site.options ?? NO_OPTIONS;
+    this.queue = site.queue;
+    this.depth = (site.parent?.depth ?? 0) + 1;
+    if (this.depth > MAX_DEPTH) throw site.scope.run.fail(runaway(fn.fullName));
+    const prompt = promptOf(fn);
+    this.model = this.options.model ?? prompt?.options.model ?? site.scope.model;
+    if (prompt) this.progress.turn ??= new Turn(undefined);
+  }
+
+  run(): Promise<void> {
+    return dispatch(this, this.scope.chains.for(this.function)[this.stage]);
+  }
+
+  override get invocation(): Invocation {
+    return this;
+  }
+
+  get isStreaming(): boolean {
+    return this.queue !== undefined;
+  }
+
+  get result(): FunctionResult {
+    return this.#slot.get();
+  }
+
+  set result(given: FunctionResult) {
+    const result = this.toResult(given);
+    this.checkReplacement(result?.value);
+    this.#slot.set(result);
+  }
+
+  get history(): ChatHistory | undefined {
+    return this.progress.turn?.history;
+  }
+
+  get renderedPrompt(): string | undefined {
+    return this.progress.turn?.renderedPrompt;
+  }
+
+  get usage(): Usage {
+    return { inputTokens: this.#inputTokens, outputTokens: this.#outputTokens };
+  }
+
+  get hasRun(): boolean {
+    return this.progress.work !== 'not-run';
+  }
+
+  get resumption(): Resumption | undefined {
+    return this.progress.resumption;
+  }
+
+  get canPause(): boolean {
+    return !this.parent || (this.origin === 'model' && this.parent.canPause);
+  }
+
+  pause(listener?: PauseListener): void {
+    if (this.frame?.calledNext) throw this.slip('called pause() after next()');
+    if (!this.canPause) {
+      return this.block('It needs approval, which cannot be awaited from a template or from code.');
+    }
+    if (this.frame) this.frame.stopped = true;
+    this.status = 'paused';
+    this.progress.pause = { arguments: this.arguments, listener };
+  }
+
+  beforeStore(edit: MessageEdit): void {
+    this.progress.turn?.edits.push(edit);
+  }
+
+  addUsage(usage: Usage): void {
+    this.#inputTokens += usage.inputTokens;
+    this.#outputTokens += usage.outputTokens;
+    this.parent?.addUsage(usage);
+  }
+
+  /** Ends the work with a value. `text` is a model's answer, from which the value was made. */
+  finish(result: FunctionResult, text?: string): void {
+    this.#slot.set(result);
+    this.workResult = { value: result.value, text };
+    this.status ??= 'completed';
+  }
+
+  /** Whether a filter put another value in the place of the work's, or withheld it. */
+  get isReplaced(): boolean {
+    const { workResult, status } = this;
+    return !!workResult && (status === 'blocked' || !Object.is(workResult.value, this.answer));
+  }
+
+  /** The answer as the history and a stream get it. */
+  get answerText(): string {
+    const text = this.isReplaced ? undefined : this.workResult?.text;
+    return text ?? valueToText(this.answer);
+  }
+
+  async work(): Promise<void> {
+    const { progress, function: fn } = this;
+    const { pending, decision } = progress.resumption ?? {};
+    progress.pause = this.workResult = undefined;
+    if (this.toolCall?.isEnding) {
+      this.status = 'terminated';
+      return Promise.resolve();
+    }
+    if (pending && !decision?.approved) {
+      this.block(decision?.reason ?? 'It was not approved.');
+      return Promise.resolve();
+    }
+    this.signal.throwIfAborted();
+    progress.work = 'cut-off';
+    this.toolCall?.markStarted();
+    try {
+      await (typeof fn.body === 'function' ? runNative(this, fn.body) : runPrompt(this, fn.body));
+    } finally {
+      if (!this.signal.aborted) progress.work = 'done';
+    }
+    this.seal();
+  }
+
+  override async editText(editor: TextEditor): Promise<void> {
+    if (this.status !== 'completed' && this.status !== 'round-limit') return;
+    const { result, isReplaced } = this;
+    const schema = promptOf(this.function)?.output?.schema;
+    const json = schema && !isReplaced ? this.workResult?.text : undefined;
+    const before = json ?? result.value;
+    if (typeof before !== 'string') return;
+    const text = editor.whole(before);
+    if (text === before) return;
+    const value = schema && json ? await parseOutput(this.function, schema, text) : text;
+    this.#slot.set({ ...result, value });
+    if (this.workResult && !isReplaced) this.workResult = { value, text };
+    this.seal();
+  }
+
+  /** Applies every filter's transform to text that is not the answer, so that no filter sees it. */
+  editAside(text: string): string {
+    let edited = text;
+    for (let frame = this.frame; frame; frame = frame.outer) {
+      edited = frame.editor?.whole(edited) ?? edited;
+    }
+    return edited;
+  }
+
+  get hasAnswer(): boolean {
+    return this.#slot.isSet;
+  }
+
+  protected get answer(): unknown {
+    return this.#slot.isSet ? this.#slot.get().value : undefined;
+  }
+
+  protected dropAnswer(): void {
+    this.#slot.set(undefined);
+  }
+}

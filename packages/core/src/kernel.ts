@@ -1,0 +1,287 @@
+import { isContent } from './chat/history-check.js';
+import { type Content, textOf } from './chat/message.js';
+import type { ChatModel } from './chat/model.js';
+import { KernelError } from './errors.js';
+import { ChainSet, checkFilter } from './filters/chains.js';
+import type {
+  AutoFunctionInvocationContext,
+  ChatCompletionContext,
+  FunctionInvocationContext,
+  PromptRenderContext,
+} from './filters/context.js';
+import type { Filter, FilterFunction, FilterInput } from './filters/filter.js';
+import { type FilterList, FilterStore, FilterView } from './filters/filter-list.js';
+import { type Callable, checkName, toFullName } from './functions/callable.js';
+import type { Arguments, KernelFunction } from './functions/kernel-function.js';
+import { inlineFunction } from './functions/prompt-function.js';
+import { Registry } from './functions/registry.js';
+import { compileTemplate } from './prompts/template.js';
+import { type Entry, execute, type Host } from './run/execute.js';
+import { checkOptions, type KernelState, type RunOptions } from './run/options.js';
+import type { KernelResult } from './run/result.js';
+import { ResumedRun } from './run/resume.js';
+import type { Binding, Run, Scope } from './run/scope.js';
+import type { Decisions, RunSnapshot } from './run/snapshot.js';
+import type { KernelStream } from './streaming/events.js';
+import { RunStream } from './streaming/run-stream.js';
+
+export interface KernelOptions<State = KernelState> {
+  readonly model?: ChatModel;
+  readonly filters?: readonly FilterInput<State & KernelState>[];
+}
+
+export interface PluginOptions<State = KernelState> {
+  /** They wrap this plugin's functions only. */
+  readonly filters?: readonly FilterInput<State & KernelState>[];
+}
+
+type StageList<Context, State> = FilterList<Filter<State> | FilterFunction<Context>>;
+
+/** The arguments may be left out only if the function needs none. */
+type CallWith<Args, State> =
+  Record<never, never> extends Args
+    ? [args?: Args, options?: RunOptions<State>]
+    : [args: Args, options?: RunOptions<State>];
+
+const CHAT = inlineFunction('chat', compileTemplate('{{$message}}'));
+
+const inlinePrompt = (template: string): Callable =>
+  inlineFunction('prompt', compileTemplate(template));
+
+function chatArguments(message: Content): Arguments {
+  if (typeof message === 'string') return { message };
+  if (!isContent(message)) {
+    throw new KernelError('invalid-arguments', 'chat() takes a string, or text and image parts.');
+  }
+  const images = message.filter(({ type }) => type === 'image').map((image) => ({ ...image }));
+  return { message: textOf(message), ...(images.length > 0 && { images }) };
+}
+
+/**
+ * Runs functions, prompts and chats inside filters. `State` types the `state` option.
+ *
+ * @example const { value } = await new Kernel({ model }).chat('Hello');
+ */
+export class Kernel<State extends object = KernelState> {
+  model: ChatModel | undefined;
+  // Not `#private`: a bound kernel inherits these from the kernel that it stands for.
+  private registry = new Registry();
+  private store = new FilterStore();
+  private binding: Binding | undefined;
+
+  constructor(options: KernelOptions<State> = {}) {
+    const { model, filters = [], ...others } = options;
+    const [unknown] = Object.keys(others);
+    if (unknown) {
+      throw new KernelError(
+        'invalid-option',
+        `Unknown option "${unknown}". Valid: model, filters.`,
+      );
+    }
+    checkOptions({ model, filters });
+    this.model = model;
+    this.filters.push(...filters);
+  }
+
+  /** The one list. A bare function here is a function-invocation filter. */
+  get filters(): FilterList<FilterInput<State & KernelState>> {
+    return new FilterView(this.store);
+  }
+
+  get functionInvocationFilters(): StageList<
+    FunctionInvocationContext<State & KernelState>,
+    State & KernelState
+  > {
+    return new FilterView(this.store, 'function-invocation');
+  }
+
+  get promptRenderFilters(): StageList<
+    PromptRenderContext<State & KernelState>,
+    State & KernelState
+  > {
+    return new FilterView(this.store, 'prompt-render');
+  }
+
+  get autoFunctionInvocationFilters(): StageList<
+    AutoFunctionInvocationContext<State & KernelState>,
+    State & KernelState
+  > {
+    return new FilterView(this.store, 'auto-function-invocation');
+  }
+
+  get chatCompletionFilters(): StageList<
+    ChatCompletionContext<State & KernelState>,
+    State & KernelState
+  > {
+    return new FilterView(this.store, 'chat-completion');
+  }
+
+  /** The same array until a function is added. */
+  get functions(): readonly KernelFunction[] {
+    return this.registry.all;
+  }
+
+  findFunction(fullName: string): KernelFunction | undefined {
+    return this.registry.find(toFullName(fullName));
+  }
+
+  addFunction(fn: KernelFunction): this {
+    this.registry.add([fn]);
+    return this;
+  }
+
+  addPlugin(
+    name: string,
+    functions: readonly KernelFunction[],
+    options: PluginOptions<State> = {},
+  ): this {
+    checkName(name, 'plugin');
+    checkOptions(options);
+    if (!Array.isArray(functions)) {
+      throw new KernelError(
+        'invalid-function',
+        `The plugin "${name}" needs an array of functions.`,
+      );
+    }
+    const filters = (options.filters ?? []) as readonly FilterInput[];
+    filters.forEach(checkFilter);
+    this.registry.add(functions, { name, filters });
+    return this;
+  }
+
+  /** A kernel with the same model, functions and filter instances, in lists of its own. */
+  clone(): Kernel<State> {
+    const copy = new Kernel<State>({ model: this.model });
+    copy.registry = this.registry.clone();
+    copy.store = this.store.clone();
+    copy.binding = this.binding;
+    return copy;
+  }
+
+  invoke<Args, Value>(
+    fn: KernelFunction<Args, Value>,
+    ...rest: CallWith<NoInfer<Args>, State>
+  ): Promise<KernelResult<Value>>;
+  invoke(
+    fn: string | KernelFunction,
+    args?: Arguments,
+    options?: RunOptions<State>,
+  ): Promise<KernelResult>;
+  invoke(
+    fn: string | KernelFunction,
+    args: unknown = {},
+    options: RunOptions<State> = {},
+  ): Promise<KernelResult> {
+    return this.start(() => ({ fn: this.registry.resolve(fn), args, options }));
+  }
+
+  invokeStream<Args, Value>(
+    fn: KernelFunction<Args, Value>,
+    ...rest: CallWith<NoInfer<Args>, State>
+  ): KernelStream<Value>;
+  invokeStream(
+    fn: string | KernelFunction,
+    args?: Arguments,
+    options?: RunOptions<State>,
+  ): KernelStream;
+  invokeStream(
+    fn: string | KernelFunction,
+    args: unknown = {},
+    options: RunOptions<State> = {},
+  ): KernelStream {
+    return this.stream(() => ({ fn: this.registry.resolve(fn), args, options }));
+  }
+
+  invokePrompt(
+    template: string,
+    args: Arguments = {},
+    options: RunOptions<State> = {},
+  ): Promise<KernelResult<string>> {
+    return this.start(() => ({ fn: inlinePrompt(template), args, options }));
+  }
+
+  invokePromptStream(
+    template: string,
+    args: Arguments = {},
+    options: RunOptions<State> = {},
+  ): KernelStream<string> {
+    return this.stream(() => ({ fn: inlinePrompt(template), args, options }));
+  }
+
+  /** One turn of a conversation. The message is never read as a template. */
+  chat(message: Content, options: RunOptions<State> = {}): Promise<KernelResult<string>> {
+    return this.start(() => ({ fn: CHAT, args: chatArguments(message), options }));
+  }
+
+  chatStream(message: Content, options: RunOptions<State> = {}): KernelStream<string> {
+    return this.stream(() => ({ fn: CHAT, args: chatArguments(message), options }));
+  }
+
+  /** Goes on with a paused run. The pending calls meet every filter again. */
+  resume(
+    snapshot: RunSnapshot,
+    decisions: Decisions,
+    options: RunOptions<State> = {},
+  ): Promise<KernelResult> {
+    return this.start(() => this.resumeEntry(snapshot, decisions, options));
+  }
+
+  resumeStream(
+    snapshot: RunSnapshot,
+    decisions: Decisions,
+    options: RunOptions<State> = {},
+  ): KernelStream {
+    return this.stream(() => this.resumeEntry(snapshot, decisions, options));
+  }
+
+  private resumeEntry(snapshot: RunSnapshot, decisions: Decisions, options: object): Entry {
+    const resumed = new ResumedRun(snapshot, decisions);
+    const { entry, arguments: args } = resumed.snapshot;
+    let fn = CHAT;
+    if (entry.kind === 'template') fn = inlinePrompt(entry.template);
+    if (entry.kind === 'function') fn = this.registry.get(entry.name, ' to resume');
+    return {
+      fn,
+      args,
+      resumed,
+      options: resumed.options(options as RunOptions),
+    };
+  }
+
+  private start<Value>(describe: () => Entry): Promise<KernelResult<Value>> {
+    return execute(this.host(), describe) as Promise<KernelResult<Value>>;
+  }
+
+  private stream<Value>(describe: () => Entry): KernelStream<Value> {
+    return new RunStream((output) => execute(this.host(), describe, output)) as KernelStream<Value>;
+  }
+
+  private host(): Host {
+    return { binding: this.binding, scopeFor: (run, options) => this.scopeFor(run, options) };
+  }
+
+  private scopeFor(run: Run, { filters = [], state, model }: RunOptions): Scope {
+    const { registry, store } = this;
+    const outer = this.binding?.caller.scope;
+    filters.forEach(checkFilter);
+    // A run keeps the chains that it began with, in nested calls too.
+    let chains = outer?.store === store ? outer.chains : store.chains;
+    const callFilters = [...(outer?.chains.callFilters ?? []), ...filters];
+    if (callFilters.length > chains.callFilters.length) {
+      chains = new ChainSet(chains.kernelFilters, callFilters);
+    }
+    return {
+      run,
+      registry,
+      store,
+      chains,
+      state: outer && state ? { ...outer.state, ...state } : (state ?? outer?.state ?? {}),
+      model: model ?? (outer?.store === store ? outer.model : (this.model ?? outer?.model)),
+      bind: (caller, fromBody) => {
+        const bound = Object.create(this) as Kernel;
+        bound.binding = { caller, fromBody };
+        return bound;
+      },
+    };
+  }
+}

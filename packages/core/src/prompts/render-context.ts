@@ -1,0 +1,179 @@
+import { type ChatMessage, type ImagePart, valueToText } from '../chat/message.js';
+import type { ModelSettings } from '../chat/model.js';
+import { KernelError, listChoices } from '../errors.js';
+import type { FunctionResult, PromptRenderContext } from '../filters/context.js';
+import { StageContext } from '../filters/stage-context.js';
+import { type PromptBody, parseArguments } from '../functions/callable.js';
+import { Invocation, Progress } from '../functions/invocation.js';
+import type { Arguments } from '../functions/kernel-function.js';
+import { findTags, toMessages } from './markup.js';
+import { Rendering } from './rendering.js';
+import type { Call, Operand } from './template.js';
+
+/** The prompt-render stage. */
+export class RenderContext extends StageContext implements PromptRenderContext {
+  readonly stage = 'prompt-render';
+  readonly settings: ModelSettings;
+  readonly #prompt: PromptBody;
+  #rendering: Rendering | undefined;
+  #text: string | undefined;
+  #result: FunctionResult | undefined;
+
+  constructor(invocation: Invocation, prompt: PromptBody, settings: ModelSettings) {
+    // A copy, so that a retry compares its arguments with those that the function was given.
+    const args = { ...invocation.arguments };
+    for (const [name, value] of Object.entries(prompt.defaults ?? {})) {
+      if (args[name] === undefined) args[name] = value;
+    }
+    super(invocation.scope, invocation.function, args, invocation, invocation.signal);
+    this.#prompt = prompt;
+    this.settings = settings;
+  }
+
+  get isStreaming(): boolean {
+    return this.invocation.isStreaming;
+  }
+
+  get renderedPrompt(): string {
+    return this.#text ?? '';
+  }
+
+  set renderedPrompt(text: string) {
+    if (typeof text !== 'string')
+      throw this.slip('set renderedPrompt to something other than text');
+    this.#text = text;
+  }
+
+  get result(): FunctionResult | undefined {
+    return this.#result;
+  }
+
+  set result(given: FunctionResult | undefined) {
+    this.#result = this.toResult(given);
+  }
+
+  get hasRendered(): boolean {
+    return this.#rendering !== undefined;
+  }
+
+  async work(): Promise<void> {
+    const { segments, variables } = this.#prompt.template;
+    // Before any call runs, so that a missing variable leaves no side effect.
+    for (const name of variables) this.#variable(name);
+    const values: string[] = [];
+    for (const segment of segments) {
+      if (segment.type === 'variable') values.push(this.#asText(segment.name));
+      if (segment.type !== 'call') continue;
+      const call = await this.#call(segment);
+      if (call.status === 'blocked') return this.adoptStatus(call);
+      values.push(valueToText(call.result.value));
+    }
+    this.#rendering = new Rendering(segments, values);
+    this.#text = this.#rendering.text;
+    this.status = 'completed';
+    await Promise.resolve();
+  }
+
+  /** The question, as the filters left it. */
+  messages(): ChatMessage[] {
+    const text = this.renderedPrompt;
+    const messages = this.#rendering?.messages(text) ?? this.#messagesOfFilter(text);
+    const images = this.function.kind === 'inline' ? this.arguments.images : undefined;
+    if (!Array.isArray(images) || this.function.name !== 'chat') return messages;
+    const last = messages.at(-1)?.role === 'user' ? messages.pop() : undefined;
+    const parts = last ? [{ type: 'text' as const, text: last.content as string }] : [];
+    return [...messages, { role: 'user', content: [...parts, ...(images as ImagePart[])] }];
+  }
+
+  /** A result that is set before `next` stays, unlike in the other stages. */
+  override beginAttempt(): void {
+    const result = this.#result;
+    this.discard();
+    this.#result = result;
+  }
+
+  protected get hasAnswer(): boolean {
+    return this.#text !== undefined || this.#result !== undefined;
+  }
+
+  protected dropAnswer(): void {
+    this.#text = this.#result = this.#rendering = undefined;
+  }
+
+  /** A filter wrote the prompt without rendering, perhaps from the arguments, whose tags stay text. */
+  #messagesOfFilter(text: string): ChatMessage[] {
+    const pasted = Object.values(this.arguments).flatMap((value) => {
+      if (typeof value !== 'string' || !/<\/?message/i.test(value)) return [];
+      const ranges: [number, number][] = [];
+      const own = value.trim();
+      for (let at = text.indexOf(own); at >= 0; at = text.indexOf(own, at + own.length)) {
+        ranges.push([at, at + own.length]);
+      }
+      return ranges;
+    });
+    const tags = findTags(text).filter(
+      ({ start }) => !pasted.some(([a, b]) => start >= a && start < b),
+    );
+    return toMessages(text, tags, []);
+  }
+
+  #variable(name: string): unknown {
+    const args = this.arguments;
+    if (Object.hasOwn(args, name) && args[name] !== undefined) return args[name];
+    throw new KernelError(
+      'missing-variable',
+      `The template of "${this.function.fullName}" needs the variable "${name}". ` +
+        `Given: ${listChoices(Object.keys(args))}.`,
+    );
+  }
+
+  #asText(name: string): string {
+    const value = this.#variable(name);
+    if (value instanceof Date) return value.toISOString();
+    try {
+      return typeof value === 'bigint' ? String(value) : valueToText(value);
+    } catch (cause) {
+      const message = `The variable "${name}" cannot be written as text or JSON.`;
+      throw new KernelError('invalid-arguments', message, { cause });
+    }
+  }
+
+  #operand(operand: Operand): unknown {
+    return operand.type === 'literal' ? operand.text : this.#variable(operand.name);
+  }
+
+  async #call({ name, positional, named }: Call): Promise<Invocation> {
+    const fn = this.scope.registry.get(name, ' (called in a template)');
+    const parameters = Object.keys(fn.jsonSchema.properties ?? {});
+    const invalid = (problem: string): KernelError =>
+      new KernelError(
+        'invalid-template',
+        `The template's call of "${name}" ${problem}. Parameters: ${listChoices(parameters)}.`,
+      );
+    const given = new Map(named);
+    if (positional) {
+      const [first] = parameters;
+      if (first === undefined) throw invalid('has an argument, but the function takes none');
+      if (given.has(first)) throw invalid(`gives "${first}" twice`);
+      given.set(first, positional);
+    }
+    const unknown = [...given.keys()].find((key) => !parameters.includes(key));
+    if (unknown) throw invalid(`has the unknown argument "${unknown}"`);
+    const args: Arguments = {};
+    for (const key of parameters) {
+      const operand = given.get(key);
+      if (operand) args[key] = this.#operand(operand);
+      else if (Object.hasOwn(this.arguments, key)) args[key] = this.arguments[key];
+    }
+    const call = new Invocation(fn, await parseArguments(fn, args), {
+      origin: 'template',
+      scope: this.scope,
+      parent: this.invocation,
+      signal: this.signal,
+      progress: new Progress(),
+    });
+    await call.run();
+    this.signal.throwIfAborted();
+    return call;
+  }
+}

@@ -1,0 +1,67 @@
+import { KernelError } from '../errors.js';
+import type { TextTransform } from '../filters/context.js';
+import type { Run } from '../run/scope.js';
+
+/** One filter's transforms. It remembers the last message, so that streamed text is edited once. */
+export class TextEditor {
+  readonly #filterName: string;
+  readonly #run: Run;
+  readonly #factories: (() => TextTransform)[] = [];
+  #transforms: TextTransform[] = [];
+  #input = '';
+  #output = '';
+  #isFlushed = false;
+
+  constructor(filterName: string, run: Run) {
+    this.#filterName = filterName;
+    this.#run = run;
+  }
+
+  add(create: () => TextTransform): void {
+    this.#factories.push(create);
+  }
+
+  /** Starts a message. */
+  open(): void {
+    this.#input = this.#output = '';
+    this.#isFlushed = false;
+    try {
+      this.#transforms = this.#factories.map((create) => create());
+    } catch (error) {
+      throw this.#run.fail(error);
+    }
+  }
+
+  /** A failure ends the whole run: it surfaces inside a connector, which might swallow or retry it. */
+  push(piece: string, isLast: boolean): string {
+    let text = piece;
+    try {
+      for (const transform of this.#transforms) {
+        if (text) text = this.#checked(transform.push(text));
+        if (isLast && transform.flush) text += this.#checked(transform.flush());
+      }
+    } catch (error) {
+      throw this.#run.fail(error);
+    }
+    this.#input += piece;
+    this.#output += text;
+    this.#isFlushed = isLast;
+    return text;
+  }
+
+  whole(text: string): string {
+    if (this.#isFlushed && text === this.#input) return this.#output;
+    this.open();
+    return this.push(text, true);
+  }
+
+  #checked(text: unknown): string {
+    if (typeof text === 'string') return text;
+    if (text === undefined) return '';
+    void Promise.resolve(text).catch(() => {});
+    throw new KernelError(
+      'invalid-filter',
+      `The text transform of the filter "${this.#filterName}" must return a string, synchronously.`,
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import {
+  type ChatMessage,
+  type FinishReason,
+  KernelError,
+  type ModelResponse,
+  type Usage,
+} from 'kernel-filters';
+
+export interface ScriptedToolCall {
+  /** The function's full name. */
+  readonly name: string;
+  /** An object, or raw text to test broken JSON. */
+  readonly arguments?: Readonly<Record<string, unknown>> | string;
+  readonly id?: string;
+}
+
+export interface ScriptedMessage {
+  /** An array gives the pieces of a stream. A string streams word by word. */
+  readonly text?: string | readonly string[];
+  readonly toolCalls?: readonly ScriptedToolCall[];
+  readonly finishReason?: FinishReason;
+  /** Default: 10 tokens in, 5 out. `null` reports none. */
+  readonly usage?: Usage | null;
+  /** Thrown after the text has been streamed. */
+  readonly error?: unknown;
+}
+
+export type ScriptedReply = string | ScriptedMessage;
+
+export type ScriptStep<Request> =
+  ScriptedReply | ((request: Request, index: number) => ScriptedReply | Promise<ScriptedReply>);
+
+/** One step for each request in turn, or one function for all of them. */
+export type Script<Request> =
+  readonly ScriptStep<Request>[] | Exclude<ScriptStep<Request>, ScriptedReply>;
+
+export interface Performance {
+  readonly pieces: readonly string[];
+  readonly response: ModelResponse;
+  readonly error: unknown;
+}
+
+const DEFAULT_USAGE: Usage = { inputTokens: 10, outputTokens: 5 };
+
+/** Works out what a script says to its request number `index`. */
+export async function perform<Request>(
+  script: Script<Request>,
+  request: Request,
+  index: number,
+): Promise<Performance> {
+  const step = typeof script === 'function' ? script : script[index];
+  if (step === undefined) {
+    const message = `The script has ${script.length} replies, and this is request ${index + 1}.`;
+    throw new KernelError('script-exhausted', message);
+  }
+  const given = typeof step === 'function' ? await step(request, index) : step;
+  const reply: ScriptedMessage = typeof given === 'string' ? { text: given } : given;
+  const { text = '', toolCalls = [], usage = DEFAULT_USAGE, error } = reply;
+  const pieces = typeof text === 'string' ? (text.match(/\S+\s*|\s+/g) ?? []) : text;
+  const calls = toolCalls.map(({ id, name, arguments: args = {} }, position) => ({
+    id: id ?? `call_${index}_${position}`,
+    name,
+    arguments: typeof args === 'string' ? args : JSON.stringify(args),
+  }));
+  const message: ChatMessage = {
+    role: 'assistant',
+    content: pieces.join(''),
+    ...(calls.length > 0 && { toolCalls: calls }),
+  };
+  const finishReason = reply.finishReason ?? (calls.length > 0 ? 'tool_calls' : 'stop');
+  return { pieces, error, response: { message, finishReason, ...(usage && { usage }) } };
+}

@@ -1,0 +1,45 @@
+import { ChatHistory, type ChatModel, ModelError, type ModelRequest } from 'kernel-filters';
+import { perform, type Script } from './script.js';
+
+export interface ScriptedModel extends ChatModel {
+  /** Every request so far, as it reached the model. */
+  readonly requests: readonly ModelRequest[];
+}
+
+/** Like a real server, refuses a tool call without its result and a result without its call. */
+function checkConversation({ messages }: ModelRequest): void {
+  try {
+    ChatHistory.fromJSON({ version: 1, messages: messages.map((message) => ({ ...message })) });
+  } catch (cause) {
+    throw new ModelError((cause as Error).message, { retryable: false, status: 400, cause });
+  }
+}
+
+/**
+ * A model that follows a script and records what it was sent.
+ *
+ * @example const model = scriptedModel([{ toolCalls: [{ name: 'orders-refund', arguments: { id: '7' } }] }, 'Done.']);
+ */
+export function scriptedModel(
+  script: Script<ModelRequest>,
+  { name = 'scripted' }: { readonly name?: string } = {},
+): ScriptedModel {
+  const requests: ModelRequest[] = [];
+  return {
+    name,
+    requests,
+    async complete(request, { signal, onText }) {
+      signal.throwIfAborted();
+      const index = requests.push({ ...request, messages: [...request.messages] }) - 1;
+      checkConversation(request);
+      const { pieces, response, error } = await perform(script, request, index);
+      for (const piece of onText ? pieces : []) {
+        signal.throwIfAborted();
+        await onText?.(piece);
+      }
+      signal.throwIfAborted();
+      if (error !== undefined) throw error;
+      return response;
+    },
+  };
+}
