@@ -1,0 +1,37 @@
+import { paint, safeText } from './terminal.js';
+
+export const ExitCode = Object.freeze({
+  ok: 0,
+  /** The work failed, or a check found a fault. */
+  failed: 1,
+  /** A bad command line, or a file that it names cannot be used. */
+  usage: 2,
+  blocked: 3,
+  /** The run waits for an approval, and there is no terminal to ask at. */
+  paused: 4,
+  interrupted: 130,
+  brokenPipe: 141,
+});
+
+/** Ends a command with its message on stderr and this exit code. */
+export class CliError extends Error {
+  readonly exitCode: number;
+
+  constructor(message: string, exitCode: number = ExitCode.usage) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+export const exitCodeOf = (error: unknown): number =>
+  error instanceof CliError ? error.exitCode : ExitCode.failed;
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+export const errorLine = (message: string): string =>
+  `${paint('red', 'error:', process.stderr)} ${safeText(message)}\n`;
+
+export function reportError(error: unknown): void {
+  process.stderr.write(errorLine(messageOf(error)));
+}
