@@ -1,0 +1,28 @@
+import { isRecord, type Kernel, KernelError, type KernelFunction } from 'kernel-filters';
+import { adding, resolve } from './registration.js';
+import { PLUGIN, type Plugin } from './tokens.js';
+import type { ContainerChain } from './tsyringe-internals.js';
+
+function addPlugin(kernel: Kernel, given: unknown): void {
+  if (isRecord(given) && 'fullName' in given) {
+    return void kernel.addFunction(given as unknown as KernelFunction);
+  }
+  const { name, functions, filters } = (given ?? {}) as Partial<Plugin>;
+  if (typeof name !== 'string' || typeof functions !== 'object' || !functions) {
+    throw new KernelError(
+      'invalid-registration',
+      typeof given === 'function'
+        ? 'Register a class as { useClass }, and a function that makes a plugin as { useFactory }.'
+        : 'A plugin is { name, functions, filters? }, or one function made by kernelFunction().',
+    );
+  }
+  const list = Symbol.iterator in functions ? [...functions] : Object.values(functions);
+  kernel.addPlugin(name, list, { filters });
+}
+
+export function addPlugins(kernel: Kernel, chain: ContainerChain): void {
+  for (const entry of chain.registrations([PLUGIN]).flat()) {
+    const plugins = [resolve(entry)].flat();
+    adding(entry, () => plugins.forEach((plugin) => addPlugin(kernel, plugin)));
+  }
+}

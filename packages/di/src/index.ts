@@ -1,0 +1,11 @@
+export { createKernel } from './create-kernel.js';
+export {
+  AUTO_FUNCTION_INVOCATION_FILTER,
+  CHAT_COMPLETION_FILTER,
+  CHAT_MODEL,
+  FILTER,
+  FUNCTION_INVOCATION_FILTER,
+  PLUGIN,
+  type Plugin,
+  PROMPT_RENDER_FILTER,
+} from './tokens.js';

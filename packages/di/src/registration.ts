@@ -1,0 +1,50 @@
+import { KernelError } from 'kernel-filters';
+import { tokenName } from './tokens.js';
+import type { Registered } from './tsyringe-internals.js';
+
+/** Names a registration in errors, such as `FILTER (LoggingFilter)`. */
+export function describe({ token, provider }: Registered): string {
+  const { useClass, useToken, useValue } = provider;
+  const name =
+    typeof useToken === 'string'
+      ? useToken
+      : ((useClass ?? useToken ?? useValue) as { name?: unknown } | undefined)?.name;
+  return tokenName(token) + (name && typeof name === 'string' ? ` (${name})` : '');
+}
+
+function adviceFor({ provider: { useClass } }: Registered, problem: string): string {
+  if (!problem.includes('TypeInfo not known')) return '';
+  // tsyringe takes whatever is not a provider for a class.
+  if (useClass && !(useClass as { prototype?: unknown }).prototype) {
+    return ' Register a function or an object as { useValue }, and check that it is defined.';
+  }
+  return ' Mark the class @injectable() and each constructor parameter @inject(token).';
+}
+
+export function resolve(entry: Registered): unknown {
+  let value: unknown;
+  try {
+    value = entry.resolve();
+  } catch (cause) {
+    const problem = String((cause as Error | undefined)?.message ?? cause).replace(/\.?$/, '.');
+    const message = `Cannot resolve ${describe(entry)}: ${problem}${adviceFor(entry, problem)}`;
+    throw new KernelError('unresolved-registration', message, { cause });
+  }
+  if (typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function') {
+    // The error below is the one to report, whatever becomes of the promise.
+    Promise.resolve(value).catch(() => {});
+    const message = `${describe(entry)} is a promise. Await it first, and register the result.`;
+    throw new KernelError('invalid-registration', message);
+  }
+  return value;
+}
+
+/** Runs `add`, and names the registration if the kernel refuses what it gave. */
+export function adding(entry: Registered, add: () => void): void {
+  try {
+    add();
+  } catch (cause) {
+    if (!(cause instanceof KernelError)) throw cause;
+    throw new KernelError(cause.code, `${describe(entry)}: ${cause.message}`, { cause });
+  }
+}
