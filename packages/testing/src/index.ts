@@ -6,3 +6,6 @@ export type {
   ScriptStep,
 } from './script.js';
 export { type ScriptedModel, scriptedModel } from './scripted-model.js';
+export type { Fault, HttpFault, ServerMessage } from './server/send-reply.js';
+export { startTestServer, type TestServer, type TestServerOptions } from './server/test-server.js';
+export type { RequestBody, WireMessage } from './server/wire-format.js';

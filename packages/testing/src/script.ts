@@ -1,6 +1,7 @@
 import {
   type ChatMessage,
   type FinishReason,
+  isRecord,
   KernelError,
   type ModelResponse,
   type Usage,
@@ -25,16 +26,22 @@ export interface ScriptedMessage {
   readonly error?: unknown;
 }
 
-export type ScriptedReply = string | ScriptedMessage;
+export type ScriptedReply<Message = ScriptedMessage> = string | Message;
 
-export type ScriptStep<Request> =
-  ScriptedReply | ((request: Request, index: number) => ScriptedReply | Promise<ScriptedReply>);
+type Director<Request, Message> = (
+  request: Request,
+  index: number,
+) => ScriptedReply<Message> | Promise<ScriptedReply<Message>>;
+
+export type ScriptStep<Request, Message = ScriptedMessage> =
+  ScriptedReply<Message> | Director<Request, Message>;
 
 /** One step for each request in turn, or one function for all of them. */
-export type Script<Request> =
-  readonly ScriptStep<Request>[] | Exclude<ScriptStep<Request>, ScriptedReply>;
+export type Script<Request, Message = ScriptedMessage> =
+  readonly ScriptStep<Request, Message>[] | Director<Request, Message>;
 
-export interface Performance {
+export interface Performance<Message = ScriptedMessage> {
+  readonly reply: Partial<Message>;
   readonly pieces: readonly string[];
   readonly response: ModelResponse;
   readonly error: unknown;
@@ -42,19 +49,29 @@ export interface Performance {
 
 const DEFAULT_USAGE: Usage = { inputTokens: 10, outputTokens: 5 };
 
+export function checkScript(script: unknown): void {
+  if (Array.isArray(script) || typeof script === 'function') return;
+  const message = `A script is an array of replies, such as ['Hello.'], or a function.`;
+  throw new KernelError('invalid-script', message);
+}
+
 /** Works out what a script says to its request number `index`. */
-export async function perform<Request>(
-  script: Script<Request>,
+export async function perform<Request, Message extends ScriptedMessage>(
+  script: Script<Request, Message>,
   request: Request,
   index: number,
-): Promise<Performance> {
+): Promise<Performance<Message>> {
   const step = typeof script === 'function' ? script : script[index];
   if (step === undefined) {
     const message = `The script has ${script.length} replies, and this is request ${index + 1}.`;
     throw new KernelError('script-exhausted', message);
   }
   const given = typeof step === 'function' ? await step(request, index) : step;
-  const reply: ScriptedMessage = typeof given === 'string' ? { text: given } : given;
+  if (typeof given !== 'string' && !isRecord(given)) {
+    const message = `Reply ${index + 1} must be a string, or an object such as { text, toolCalls }.`;
+    throw new KernelError('invalid-script', message);
+  }
+  const reply = (typeof given === 'string' ? { text: given } : given) as Message;
   const { text = '', toolCalls = [], usage = DEFAULT_USAGE, error } = reply;
   const pieces = typeof text === 'string' ? (text.match(/\S+\s*|\s+/g) ?? []) : text;
   const calls = toolCalls.map(({ id, name, arguments: args = {} }, position) => ({
@@ -68,5 +85,5 @@ export async function perform<Request>(
     ...(calls.length > 0 && { toolCalls: calls }),
   };
   const finishReason = reply.finishReason ?? (calls.length > 0 ? 'tool_calls' : 'stop');
-  return { pieces, error, response: { message, finishReason, ...(usage && { usage }) } };
+  return { reply, pieces, error, response: { message, finishReason, ...(usage && { usage }) } };
 }

@@ -1,5 +1,5 @@
 import { ChatHistory, type ChatModel, ModelError, type ModelRequest } from 'kernel-filters';
-import { perform, type Script } from './script.js';
+import { checkScript, perform, type Script } from './script.js';
 
 export interface ScriptedModel extends ChatModel {
   /** Every request so far, as it reached the model. */
@@ -24,6 +24,7 @@ export function scriptedModel(
   script: Script<ModelRequest>,
   { name = 'scripted' }: { readonly name?: string } = {},
 ): ScriptedModel {
+  checkScript(script);
   const requests: ModelRequest[] = [];
   return {
     name,

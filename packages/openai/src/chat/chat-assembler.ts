@@ -1,0 +1,155 @@
+import {
+  type ChatMessage,
+  type CompleteOptions,
+  type FinishReason,
+  isRecord,
+  type JsonObject,
+  type ModelResponse,
+  type Usage,
+} from 'kernel-filters';
+import { asRecords, asText, toUsage } from '../connector.js';
+import { cutShort, Failure, invalidResponse, reportedFailure } from '../http/errors.js';
+import type { Assembler, Wire } from '../http/read-body.js';
+import { addToDraft, CallAssembler, type Draft, toToolCall } from './call-assembler.js';
+import { collectFields, collectThinking } from './provider-fields.js';
+
+const OUT_OF_TOKENS = /length|max_(output_)?tokens|context_window/i;
+const FILTERED = /content_filter|safety|prohibited|recitation|sensitive|guardrail/i;
+const BROKEN_OFF = /^(\w*error|abort(ed)?|cancell?ed|insufficient_system_resource)$/i;
+
+/** Builds a response from a chat completion, or from its chunks. */
+export class ChatAssembler implements Assembler<ModelResponse> {
+  pause: Promise<void> | void = undefined;
+  readonly #origin: string;
+  readonly #onText: CompleteOptions['onText'];
+  #text = '';
+  #isRefusal = false;
+  #fields: Wire | undefined;
+  #calls: CallAssembler | undefined;
+  #reason = '';
+  #usage: Usage | undefined;
+  /** What the latest chunk held, since a stream without a finish reason can end only on usage. */
+  #tail: 'other' | 'usage' | 'usage-alone' = 'other';
+
+  constructor(origin: string, onText: CompleteOptions['onText']) {
+    this.#origin = origin;
+    this.#onText = onText;
+  }
+
+  whole(body: Wire): ModelResponse {
+    const choice = firstChoice(body);
+    if (!choice) throw invalidResponse('The response has no choices. Check baseURL.');
+    const message = isRecord(choice.message) ? choice.message : undefined;
+    if (message) this.#readMessage(message);
+    this.#readEnd(choice);
+    if (!message && !this.#isCut) throw invalidResponse('The response has no message.');
+    this.#readUsage(body.usage);
+    return this.#toResponse(asRecords(message?.tool_calls).map((c) => addToDraft(undefined, c)));
+  }
+
+  event(chunk: Wire): boolean {
+    const choice = firstChoice(chunk);
+    if (choice) {
+      const { delta } = choice;
+      this.#tail = 'other';
+      if (isRecord(delta)) {
+        this.#readMessage(delta);
+        if (delta.tool_calls) {
+          for (const call of asRecords(delta.tool_calls)) {
+            (this.#calls ??= new CallAssembler()).add(call);
+          }
+        }
+      }
+      this.#readEnd(choice);
+    }
+    const usage = chunk.usage ?? (chunk.x_groq as Wire | undefined)?.usage;
+    if (usage && this.#readUsage(usage)) this.#tail = choice ? 'usage' : 'usage-alone';
+    return false;
+  }
+
+  end(isClosed: boolean): ModelResponse {
+    // `[DONE]` alone proves nothing: a gateway adds it after its upstream broke off.
+    const endsOnUsage = this.#tail === 'usage-alone' || (this.#tail === 'usage' && isClosed);
+    if (!this.#reason && !endsOnUsage) throw cutShort();
+    return this.#toResponse(this.#calls?.drafts ?? []);
+  }
+
+  get #isCut(): boolean {
+    return this.#reason === 'length' || this.#reason === 'content_filter';
+  }
+
+  #readMessage(message: Wire): void {
+    const { content, refusal } = message;
+    if (typeof content === 'string') this.#write(content);
+    else {
+      for (const part of asRecords(content)) {
+        if (part.type === 'text') this.#write(asText(part.text));
+        else if (part.type === 'refusal') this.#refuse(part.refusal);
+        else if (part.type === 'thinking') this.#fields = collectThinking(this.#fields, part);
+      }
+    }
+    if (refusal) this.#refuse(refusal);
+    this.#fields = collectFields(this.#fields, message);
+  }
+
+  #refuse(text: unknown): void {
+    this.#isRefusal = true;
+    this.#write(asText(text));
+  }
+
+  #write(text: string): void {
+    if (!text) return;
+    this.#text += text;
+    this.pause = this.#onText?.(text) ?? this.pause;
+  }
+
+  #readEnd({ finish_reason: given, native_finish_reason: native, error }: Wire): void {
+    if (error) throw reportedFailure(error);
+    if (!given || typeof given !== 'string' || this.#isCut) return;
+    if (!native && (given === 'stop' || given === 'tool_calls')) return void (this.#reason = given);
+    if (BROKEN_OFF.test(given)) {
+      const details = { code: 'stream-cut', retryable: true, providerCode: given };
+      throw new Failure(`The server broke off the response (${given}).`, details);
+    }
+    // OpenRouter reports cut arguments as `tool_calls`. Only the native reason tells.
+    const both = `${given} ${asText(native)}`;
+    if (OUT_OF_TOKENS.test(both)) this.#reason = 'length';
+    else this.#reason = FILTERED.test(both) ? 'content_filter' : given;
+  }
+
+  /** Usage that comes more than once is cumulative. */
+  #readUsage(given: unknown): boolean {
+    const usage = isRecord(given) && toUsage(given.prompt_tokens, given.completion_tokens);
+    if (usage) this.#usage = usage;
+    return Boolean(usage);
+  }
+
+  #finishReason(hasCalls: boolean): FinishReason {
+    if (this.#isCut) return this.#reason;
+    if (hasCalls) return 'tool_calls';
+    return this.#isRefusal ? 'refusal' : this.#reason || 'stop';
+  }
+
+  #toResponse(drafts: readonly Draft[]): ModelResponse {
+    const origin = this.#origin;
+    // A delta may hold nothing but blanks or a signature.
+    const calls = drafts.filter((draft) => draft.name || draft.arguments);
+    const message: { -readonly [Key in keyof ChatMessage]: ChatMessage[Key] } = {
+      role: 'assistant',
+      content: this.#text,
+    };
+    if (calls.length > 0) message.toolCalls = calls.map((c) => toToolCall(c, origin, this.#isCut));
+    if (this.#fields)
+      message.providerData = { provider: origin, fields: this.#fields as JsonObject };
+    const response: ModelResponse = { message, finishReason: this.#finishReason(calls.length > 0) };
+    if (this.#usage) response.usage = this.#usage;
+    return response;
+  }
+}
+
+/** With `n` above 1, the chunks of the other choices come in between. */
+function firstChoice({ choices }: Wire): Wire | undefined {
+  if (!Array.isArray(choices)) return undefined;
+  for (const choice of choices) if (isRecord(choice) && !choice.index) return choice;
+  return undefined;
+}

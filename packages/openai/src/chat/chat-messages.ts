@@ -1,0 +1,74 @@
+import { type ChatMessage, type ContentPart, textOf } from 'kernel-filters';
+import type { Wire } from '../http/read-body.js';
+import { toWireId } from '../request/call-id.js';
+import { imagesOf, onlyText } from '../request/content.js';
+import { encodeOnce } from '../request/encode-once.js';
+import { ownFields, restoreFields } from './provider-fields.js';
+
+const IMAGES_FOLLOW = 'The result is in the images that follow.';
+
+function toPart(part: ContentPart): Wire {
+  if (part.type === 'text') return { type: 'text', text: part.text };
+  return { type: 'image_url', image_url: { url: part.url, detail: part.detail } };
+}
+
+function toAssistant(message: ChatMessage, origin: string, acceptedId: RegExp): Wire {
+  const text = onlyText(message);
+  const fields = ownFields(message.providerData, origin);
+  const wire: Wire = { role: 'assistant', content: text };
+  if (message.toolCalls?.length) {
+    wire.content = text || null;
+    wire.tool_calls = message.toolCalls.map(({ id, name, arguments: args, providerData }) => {
+      const fn = { name, arguments: args };
+      const call = { id: toWireId(id, acceptedId), type: 'function', function: fn };
+      return restoreFields(call, ownFields(providerData, origin));
+    });
+  }
+  if (fields?.thinking) wire.content = [fields.thinking, ...(text ? [{ type: 'text', text }] : [])];
+  return restoreFields(wire, fields);
+}
+
+function toWire(message: ChatMessage, origin: string, acceptedId: RegExp): Wire {
+  const { role, content, toolCallId = '' } = message;
+  if (role === 'assistant') return toAssistant(message, origin, acceptedId);
+  if (role === 'tool') {
+    const text = textOf(content) || (imagesOf(message).length > 0 ? IMAGES_FOLLOW : '');
+    return { role, tool_call_id: toWireId(toolCallId, acceptedId), content: text };
+  }
+  if (role !== 'user' || typeof content === 'string') return { role, content: onlyText(message) };
+  return { role, content: content.length > 0 ? content.map(toPart) : '' };
+}
+
+/** Returns a function that gives the items of `messages`, as JSON without the brackets. */
+export function messagesEncoder(
+  origin: string,
+  acceptedId: RegExp,
+): (messages: readonly ChatMessage[]) => string {
+  const encode = encodeOnce((message: ChatMessage) =>
+    JSON.stringify(toWire(message, origin, acceptedId)),
+  );
+  const encodeImages = encodeOnce((message: ChatMessage) => {
+    const id = toWireId(message.toolCallId ?? '', acceptedId);
+    const label = { type: 'text', text: `Images returned by the tool call ${id}:` } as const;
+    const images = imagesOf(message);
+    return images.length > 0 ? JSON.stringify([label, ...images].map(toPart)).slice(1, -1) : '';
+  });
+  return (messages) => {
+    const items: string[] = [];
+    // A tool message takes no images, and nothing may come between the results of a round. So
+    // their images follow them, in one user message.
+    let images = '';
+    for (let index = 0; index < messages.length; index++) {
+      const message = messages[index] as ChatMessage;
+      items.push(encode(message));
+      if (message.role !== 'tool') continue;
+      const parts = typeof message.content === 'string' ? '' : encodeImages(message);
+      if (parts) images += images ? `,${parts}` : parts;
+      if (images && messages[index + 1]?.role !== 'tool') {
+        items.push(`{"role":"user","content":[${images}]}`);
+        images = '';
+      }
+    }
+    return items.join(',');
+  };
+}

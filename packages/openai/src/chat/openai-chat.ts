@@ -1,0 +1,105 @@
+import type {
+  ChatMessage,
+  ChatModel,
+  CompleteOptions,
+  ModelRequest,
+  ModelResponse,
+} from 'kernel-filters';
+import {
+  baseBody,
+  type OpenAIModelOptions,
+  originOf,
+  providerOf,
+  spliceBody,
+} from '../connector.js';
+import { Endpoint, invalidOption } from '../http/endpoint.js';
+import type { Wire } from '../http/read-body.js';
+import { toolsEncoder } from '../request/encode-once.js';
+import { applySettings, dropUnusable } from '../request/settings.js';
+import { toSchemaFormat } from '../request/strict-schema.js';
+import { ChatAssembler } from './chat-assembler.js';
+import { messagesEncoder } from './chat-messages.js';
+
+export interface OpenAIChatOptions extends OpenAIModelOptions {
+  /**
+   * The wire's name for `maxOutputTokens`. Default: `max_completion_tokens` for OpenAI, Azure and
+   * OpenAI's models elsewhere, and `max_tokens` for the rest.
+   */
+  readonly maxTokensKey?: 'max_tokens' | 'max_completion_tokens';
+}
+
+const OPENAI_HOST = /(^|\.)openai\.(azure\.)?com$/;
+const OPENAI_MODEL = /^(gpt-\d|o\d)/;
+const CALL_ID = /^.{1,40}$/;
+const MISTRAL_CALL_ID = /^[a-zA-Z0-9]{9}$/;
+const WITH_USAGE = { include_usage: true };
+
+const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
+  type: 'function',
+  function: { name, description: description || undefined, parameters },
+}));
+
+/** OpenAI's reasoning models refuse the old key, and Ollama ignores the new one. */
+function chooseMaxTokensKey({ url, isAzure }: Endpoint, options: OpenAIChatOptions): string {
+  const isOpenAI = isAzure || OPENAI_HOST.test(url.hostname) || OPENAI_MODEL.test(options.model);
+  const key: string = options.maxTokensKey ?? (isOpenAI ? 'max_completion_tokens' : 'max_tokens');
+  if (key === 'max_tokens' || key === 'max_completion_tokens') return key;
+  throw invalidOption('maxTokensKey must be one of: max_tokens, max_completion_tokens.');
+}
+
+/**
+ * A model behind the Chat Completions API, of OpenAI, Azure or any compatible server.
+ *
+ * @example const model = new OpenAIChat({ client: new OpenAI(), model: 'gpt-4.1-mini' });
+ */
+export class OpenAIChat implements ChatModel {
+  readonly name: string;
+  readonly provider: string;
+  readonly #endpoint: Endpoint;
+  readonly #origin: string;
+  readonly #maxTokensKey: string;
+  readonly #base: Wire;
+  readonly #encodeMessages: (messages: readonly ChatMessage[]) => string;
+
+  constructor(options: OpenAIChatOptions) {
+    const ownKeys = ['settings', 'maxTokensKey'];
+    const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, ownKeys);
+    this.name = options.model;
+    this.provider = providerOf(endpoint);
+    this.#endpoint = endpoint;
+    this.#origin = originOf('openai-chat', endpoint, options.model);
+    this.#maxTokensKey = chooseMaxTokensKey(endpoint, options);
+    this.#base = baseBody(options, this.#maxTokensKey);
+    const acceptedId = this.provider === 'mistral_ai' ? MISTRAL_CALL_ID : CALL_ID;
+    this.#encodeMessages = messagesEncoder(this.#origin, acceptedId);
+  }
+
+  async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
+    const { signal, onText } = options;
+    const json = this.#encode(request, onText !== undefined);
+    const assembler = new ChatAssembler(this.#origin, onText);
+    return this.#endpoint.post(json, assembler, signal, request.maxRetries);
+  }
+
+  #encode(request: ModelRequest, isStreaming: boolean): string {
+    const { messages, tools, settings, toolChoice, output } = request;
+    const body = applySettings({ ...this.#base }, settings, this.#maxTokensKey);
+    if (isStreaming) {
+      body.stream = true;
+      // Mistral sends usage unasked, and is strict about keys that it does not know.
+      if (body.stream_options === undefined && this.provider !== 'mistral_ai') {
+        body.stream_options = WITH_USAGE;
+      }
+    }
+    if (toolChoice) {
+      body.tool_choice =
+        typeof toolChoice === 'string'
+          ? toolChoice
+          : { type: 'function', function: { name: toolChoice.name } };
+    }
+    if (output) body.response_format = { type: 'json_schema', json_schema: toSchemaFormat(output) };
+    dropUnusable(body, request);
+    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
+    return spliceBody(body, 'messages', this.#encodeMessages(messages), offered);
+  }
+}

@@ -1,0 +1,89 @@
+import { isRecord, type JsonObject, type ProviderData } from 'kernel-filters';
+import { asRecords, asText } from '../connector.js';
+import type { Wire } from '../http/read-body.js';
+
+type Merge = (before: unknown, piece: unknown) => unknown;
+
+const append: Merge = (before, piece) =>
+  typeof piece === 'string' ? asText(before) + piece : piece;
+const replace: Merge = (before, piece) => piece || before;
+
+const TEXT_KEYS = new Set(['text', 'summary', 'thinking']);
+
+function continues(block: Wire, fragment: Wire): boolean {
+  if (block.type !== fragment.type || block.index !== fragment.index) return false;
+  if (block.id && fragment.id && block.id !== fragment.id) return false;
+  // A signature closes a block, and an encrypted block comes whole.
+  return !block.signature && !block.data;
+}
+
+/** A block streams as fragments, with its signature last. */
+const mergeBlocks: Merge = (before, pieces) => {
+  const blocks = (before ?? []) as Wire[];
+  const earlier = blocks.length;
+  for (const fragment of asRecords(pieces)) {
+    // Blocks that arrive together are distinct, unless an index says otherwise.
+    const block =
+      fragment.index === undefined
+        ? blocks.length === earlier && blocks.at(-1)
+        : blocks.findLast(({ index, type }) => index === fragment.index && type === fragment.type);
+    if (!block || !continues(block, fragment)) blocks.push({ ...fragment });
+    else {
+      for (const [key, value] of Object.entries(fragment)) {
+        if (value == null || key === '__proto__') continue;
+        block[key] = TEXT_KEYS.has(key)
+          ? append(block[key], value)
+          : value || (block[key] ?? value);
+      }
+    }
+  }
+  return blocks.length > 0 ? blocks : undefined;
+};
+
+/**
+ * What goes back under its own key. It is a list of known keys because others, such as `audio` and
+ * `annotations`, repeat the text that a filter may have changed, or are refused as input.
+ */
+const MERGES = new Map<string, Merge>([
+  // DeepSeek wants it back even when it is empty.
+  ['reasoning_content', append],
+  ['reasoning', (before, piece) => (piece ? append(before, piece) : before)],
+  ['reasoning_text', append],
+  ['reasoning_opaque', replace],
+  ['reasoning_details', mergeBlocks],
+  ['thinking_blocks', mergeBlocks],
+  ['encrypted_content', replace],
+  ['extra_content', replace],
+  ['thought_signature', replace],
+]);
+
+/** Adds the provider's fields in a delta, of a message or of a call, to those so far. */
+export function collectFields(fields: Wire | undefined, delta: Wire): Wire | undefined {
+  for (const key in delta) {
+    const piece = delta[key];
+    const merged = piece == null ? undefined : MERGES.get(key)?.(fields?.[key], piece);
+    if (merged !== undefined) (fields ??= {})[key] = merged;
+  }
+  return fields;
+}
+
+/** Mistral's reasoning is a part of the content. It is kept as `thinking`, apart from the text. */
+export function collectThinking(fields: Wire | undefined, part: Wire): Wire {
+  const before = isRecord(fields?.thinking) ? fields.thinking : {};
+  const textIn = ({ thinking }: Wire): string =>
+    asText(thinking) ||
+    asRecords(thinking)
+      .map(({ text }) => asText(text))
+      .join('');
+  const thinking = [{ type: 'text', text: textIn(before) + textIn(part) }];
+  return { ...fields, thinking: { ...before, ...part, thinking } };
+}
+
+export function ownFields(data: ProviderData | undefined, origin: string): JsonObject | undefined {
+  return data?.provider === origin ? data.fields : undefined;
+}
+
+export function restoreFields(wire: Wire, fields: JsonObject | undefined): Wire {
+  for (const key in fields) if (MERGES.has(key)) wire[key] = fields[key];
+  return wire;
+}

@@ -1,0 +1,49 @@
+import { asRecords } from './connector.js';
+import { Endpoint, invalidOption, type OpenAIOptions } from './http/endpoint.js';
+import { invalidResponse } from './http/errors.js';
+import type { Assembler } from './http/read-body.js';
+
+export type Embedder = (
+  text: string,
+  options?: { readonly signal?: AbortSignal },
+) => Promise<ArrayLike<number>>;
+
+function toVector(embedding: unknown): Float32Array | undefined {
+  // Some servers ignore `encoding_format`.
+  if (Array.isArray(embedding)) return Float32Array.from(embedding, (x) => x ?? Number.NaN);
+  if (typeof embedding !== 'string') return undefined;
+  const bytes = new Uint8Array(Buffer.from(embedding, 'base64'));
+  return bytes.length % 4 === 0 ? new Float32Array(bytes.buffer) : undefined;
+}
+
+function noEmbedding(): never {
+  throw invalidResponse('The response holds no embedding.');
+}
+
+const ASSEMBLER: Assembler<Float32Array> = {
+  whole({ data }) {
+    const vector = toVector(asRecords(data)[0]?.embedding);
+    return vector?.length && vector.every(Number.isFinite) ? vector : noEmbedding();
+  },
+  event: noEmbedding,
+  end: noEmbedding,
+};
+
+/**
+ * Turns text into a vector through the Embeddings API. `dimensions` shortens it, where the model can.
+ *
+ * @example semanticCacheFilter({ embed: openAIEmbedder({ client, model: 'text-embedding-3-small' }) })
+ */
+export function openAIEmbedder(
+  options: OpenAIOptions & { readonly dimensions?: number },
+): Embedder {
+  const endpoint = new Endpoint('openAIEmbedder', '/embeddings', options, ['dimensions']);
+  const { model, dimensions } = options;
+  if (dimensions !== undefined && !(Number.isInteger(dimensions) && dimensions > 0)) {
+    throw invalidOption('dimensions of openAIEmbedder must be a whole number above 0.');
+  }
+  return (input, { signal } = {}) => {
+    const json = JSON.stringify({ model, input, dimensions, encoding_format: 'base64' });
+    return endpoint.post(json, ASSEMBLER, signal);
+  };
+}

@@ -1,0 +1,100 @@
+import { isRecord, KernelError, onAbort } from 'kernel-filters';
+import { toModelError } from './errors.js';
+import { type Assembler, readBody } from './read-body.js';
+
+/** The part of an `OpenAI` or `AzureOpenAI` client that is used. Versions 6 and 7 both fit. */
+export interface OpenAIClient {
+  readonly baseURL: string;
+  readonly apiKey?: unknown;
+  post(
+    path: string,
+    options: {
+      body: unknown;
+      headers?: Record<string, string>;
+      signal?: AbortSignal;
+      maxRetries?: number;
+    },
+  ): { asResponse(): Promise<Response> };
+}
+
+export interface OpenAIOptions {
+  readonly client: OpenAIClient;
+  /** On Azure, the deployment's name. */
+  readonly model: string;
+  /** How long a response that has begun may stay silent. Default: 240,000. */
+  readonly idleTimeoutMs?: number;
+}
+
+/** Just under the five minutes after which Node's fetch gives up with a vaguer error. */
+const DEFAULT_IDLE_TIMEOUT_MS = 240_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const JSON_HEADERS = { 'content-type': 'application/json' };
+
+export function invalidOption(message: string): KernelError {
+  return new KernelError('invalid-option', message);
+}
+
+function checkOptions(owner: string, options: OpenAIOptions, ownKeys: readonly string[]): void {
+  if (!isRecord(options) || typeof options.client?.post !== 'function') {
+    throw invalidOption(`${owner} needs a client: { client: new OpenAI(), model }.`);
+  }
+  if (typeof options.model !== 'string' || !options.model.trim()) {
+    throw invalidOption(`${owner} needs a model's name: { client, model: 'gpt-4.1-mini' }.`);
+  }
+  const { idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
+  if (typeof idleTimeoutMs !== 'number' || !(idleTimeoutMs > 0)) {
+    throw invalidOption(`idleTimeoutMs of ${owner} must be a number above 0.`);
+  }
+  const known = ['client', 'model', 'idleTimeoutMs', ...ownKeys];
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) {
+    throw invalidOption(`${owner} has no option "${unknown}". It has: ${known.join(', ')}.`);
+  }
+}
+
+/** One path of the API. The SDK does the auth, routing and retries; the body is read here. */
+export class Endpoint {
+  readonly url: URL;
+  readonly isAzure: boolean;
+  readonly #client: OpenAIClient;
+  readonly #path: string;
+  readonly #idleTimeoutMs: number;
+
+  constructor(owner: string, path: string, options: OpenAIOptions, ownKeys: readonly string[]) {
+    checkOptions(owner, options, ownKeys);
+    const { client, idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
+    if (!URL.canParse(client.baseURL) || !new URL(client.baseURL).host) {
+      throw invalidOption(`The client's baseURL must be a URL such as http://localhost:11434/v1.`);
+    }
+    this.url = new URL(client.baseURL);
+    this.isAzure = 'apiVersion' in client;
+    this.#client = client;
+    this.#path = path;
+    this.#idleTimeoutMs = Math.min(idleTimeoutMs, MAX_TIMER_MS);
+  }
+
+  async post<Result>(
+    json: string,
+    assembler: Assembler<Result>,
+    signal: AbortSignal | undefined,
+    maxRetries?: number,
+  ): Promise<Result> {
+    // openai 6 never takes its listener off a signal, so each request has a signal of its own.
+    const own = signal && new AbortController();
+    const unlink = own && onAbort(signal, (reason) => own.abort(reason));
+    try {
+      // Azure's client reads the deployment from the body, and refuses text.
+      const body: unknown = this.isAzure ? JSON.parse(json) : json;
+      const options = { body, headers: JSON_HEADERS, signal: own?.signal, maxRetries };
+      const response = await this.#client.post(this.#path, options).asResponse();
+      const result = await readBody(response, assembler, this.#idleTimeoutMs);
+      signal?.throwIfAborted();
+      return result;
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw toModelError(error, this.#client.apiKey);
+    } finally {
+      unlink?.();
+    }
+  }
+}

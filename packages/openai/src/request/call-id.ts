@@ -1,0 +1,13 @@
+import { createHash } from 'node:crypto';
+
+const STAND_IN_LENGTH = 9;
+
+/**
+ * An id from another provider may not suit this one. Its stand-in is the same in every request,
+ * for the call and for its result, and has the one form that every known server takes.
+ */
+export function toWireId(id: string, accepted: RegExp): string {
+  if (accepted.test(id)) return id;
+  const digest = createHash('sha256').update(id).digest('base64');
+  return digest.replace(/\W/g, '').slice(0, STAND_IN_LENGTH);
+}

@@ -1,0 +1,90 @@
+import type {
+  ChatMessage,
+  ChatModel,
+  CompleteOptions,
+  ModelRequest,
+  ModelResponse,
+} from 'kernel-filters';
+import {
+  baseBody,
+  type OpenAIModelOptions,
+  originOf,
+  providerOf,
+  spliceBody,
+} from '../connector.js';
+import { Endpoint } from '../http/endpoint.js';
+import type { Wire } from '../http/read-body.js';
+import { toolsEncoder } from '../request/encode-once.js';
+import { applySettings, dropUnusable } from '../request/settings.js';
+import { toSchemaFormat } from '../request/strict-schema.js';
+import { ResponsesAssembler } from './responses-assembler.js';
+import { inputEncoder } from './responses-input.js';
+
+const MAX_TOKENS_KEY = 'max_output_tokens';
+const ENCRYPTED_REASONING = 'reasoning.encrypted_content';
+/** These refuse a request for encrypted reasoning. */
+const WITHOUT_REASONING = /^(ft:)?(gpt-[34]|chatgpt-)|-chat(-|$)/;
+
+// Left out, `strict` is true here, and the model then fills in every optional parameter.
+const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
+  type: 'function',
+  name,
+  description: description || undefined,
+  parameters,
+  strict: false,
+}));
+
+/**
+ * A model behind the Responses API. It keeps no state on the server, so filters see all that the
+ * model sees.
+ *
+ * @example const model = new OpenAIResponses({ client: new OpenAI(), model: 'gpt-5-mini' });
+ */
+export class OpenAIResponses implements ChatModel {
+  readonly name: string;
+  readonly provider: string;
+  readonly #endpoint: Endpoint;
+  readonly #origin: string;
+  readonly #base: Wire;
+  readonly #encodeInput: (messages: readonly ChatMessage[]) => string;
+
+  constructor(options: OpenAIModelOptions) {
+    this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, ['settings']);
+    this.name = options.model;
+    this.provider = providerOf(this.#endpoint);
+    this.#origin = originOf('openai-responses', this.#endpoint, options.model);
+    const include = WITHOUT_REASONING.test(options.model) ? undefined : [ENCRYPTED_REASONING];
+    this.#base = { include, ...baseBody(options, MAX_TOKENS_KEY) };
+    this.#encodeInput = inputEncoder(this.#origin);
+  }
+
+  async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
+    const { signal, onText } = options;
+    const json = this.#encode(request, onText !== undefined);
+    const assembler = new ResponsesAssembler(this.#origin, onText);
+    return this.#endpoint.post(json, assembler, signal, request.maxRetries);
+  }
+
+  #encode(request: ModelRequest, isStreaming: boolean): string {
+    const { messages, tools, settings, toolChoice, output } = request;
+    const body = applySettings({ ...this.#base }, settings, MAX_TOKENS_KEY);
+    body.store = body.store === true;
+    if (isStreaming) body.stream = true;
+    if (toolChoice) {
+      body.tool_choice =
+        typeof toolChoice === 'string' ? toolChoice : { type: 'function', name: toolChoice.name };
+    }
+    if (output) {
+      const format = { type: 'json_schema', ...toSchemaFormat(output) };
+      body.text = { ...(body.text as Wire | undefined), format };
+    }
+    // Chat Completions' name for it, so that one set of settings serves a fallback across both APIs.
+    if (body.reasoning_effort) {
+      body.reasoning = { ...(body.reasoning as Wire | undefined), effort: body.reasoning_effort };
+      body.reasoning_effort = undefined;
+    }
+    dropUnusable(body, request);
+    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
+    return spliceBody(body, 'input', this.#encodeInput(messages), offered);
+  }
+}

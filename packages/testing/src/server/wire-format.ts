@@ -1,0 +1,39 @@
+import type { Performance } from '../script.js';
+
+export type Wire = Readonly<Record<string, unknown>>;
+
+/** A Chat Completions message, or an item of a Responses `input`. */
+export interface WireMessage extends Wire {
+  readonly role?: string;
+  readonly type?: string;
+  readonly content?: string | readonly Wire[] | null;
+}
+
+/** A request's parsed JSON. Chat Completions has `messages`; Responses and Embeddings have `input`. */
+export interface RequestBody extends Wire {
+  readonly model: string;
+  readonly stream?: boolean;
+  readonly messages?: readonly WireMessage[];
+  readonly input?: string | readonly WireMessage[];
+  readonly tools?: readonly Wire[];
+}
+
+/** How one API checks a request and writes a reply. */
+export interface WireFormat {
+  /** Throws a `Refusal`. */
+  check(body: RequestBody): void;
+  whole(reply: Performance, body: RequestBody, index: number): Wire;
+  /** Server-sent events. A fault takes the place of `ending`. */
+  stream(
+    reply: Performance,
+    body: RequestBody,
+    index: number,
+  ): { content: string[]; ending: string[] };
+  streamedError(error: Wire): string;
+}
+
+/** Real servers split arguments at any character. */
+export function splitArguments(text: string): string[] {
+  const middle = Math.ceil(text.length / 2);
+  return [text.slice(0, middle), text.slice(middle)].filter(Boolean);
+}
