@@ -43,6 +43,8 @@ export interface ModelRequest {
   /** Has no meaning when `tools` is empty. */
   toolChoice?: ToolChoice;
   output?: OutputFormat;
+  /** Overrides the connector's own retries. A filter that retries sets 0, so that the two do not multiply. */
+  maxRetries?: number;
 }
 
 export interface ModelResponse {
