@@ -1,0 +1,89 @@
+import { type Arguments, KernelError, type KernelFunction, kernelFunction } from 'kernel-filters';
+import { callTool } from './call-tool.js';
+import type { McpClient, McpTool, McpToolAnnotations } from './client.js';
+import { checkPluginName, functionNames } from './function-names.js';
+import { toParameters } from './input-schema.js';
+import { listTools } from './list-tools.js';
+
+export interface McpPluginOptions {
+  /** How long the server may stay silent during a request. Progress restarts it. Default 60,000. */
+  readonly timeoutMs?: number;
+}
+
+/** `metadata.mcp` of each function. */
+export interface McpMetadata {
+  /** The tool's name on the server. */
+  readonly tool: string;
+  readonly annotations: McpToolAnnotations;
+}
+
+export interface McpFunction extends KernelFunction<Arguments> {
+  readonly metadata: { readonly mcp: McpMetadata };
+}
+
+export interface McpPlugin {
+  readonly name: string;
+  readonly functions: readonly McpFunction[];
+}
+
+/** A longer delay makes a timer fire at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+function checkTimeout({ timeoutMs = 60_000, ...others }: McpPluginOptions): number {
+  const [unknown] = Object.keys(others);
+  if (unknown) {
+    throw new KernelError('invalid-option', `Unknown option "${unknown}". Valid: timeoutMs.`);
+  }
+  if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) {
+    throw new KernelError('invalid-option', 'The option "timeoutMs" must be a number above 0.');
+  }
+  return Math.min(timeoutMs, MAX_TIMEOUT_MS);
+}
+
+function toFunction(client: McpClient, tool: McpTool, name: string, timeout: number): McpFunction {
+  if (tool.execution?.taskSupport === 'required') throw new Error('It runs only as an MCP task.');
+  const annotations = Object.freeze({ ...tool.annotations });
+  return kernelFunction({
+    name,
+    description: tool.description ?? tool.title ?? annotations.title,
+    parameters: toParameters(tool.inputSchema),
+    metadata: Object.freeze({ mcp: Object.freeze({ tool: tool.name, annotations }) }),
+    execute: (args, { signal }) =>
+      callTool(client, { name: tool.name, arguments: args }, { signal, timeout }),
+  }) as McpFunction;
+}
+
+/**
+ * Lists a connected MCP client's tools, as a plugin. The caller closes the client.
+ *
+ * @example const { name, functions } = await mcpPlugin('files', client); kernel.addPlugin(name, functions);
+ */
+export async function mcpPlugin(
+  name: string,
+  client: McpClient,
+  options: McpPluginOptions = {},
+): Promise<McpPlugin> {
+  checkPluginName(name);
+  if (typeof client?.listTools !== 'function' || typeof client.callTool !== 'function') {
+    throw new KernelError('invalid-option', 'mcpPlugin(name, client) takes an MCP SDK Client.');
+  }
+  const timeout = checkTimeout(options);
+  const tools = await listTools(name, client, timeout);
+  const names = functionNames(
+    name,
+    tools.map((tool) => tool.name),
+  );
+  const functions = tools.flatMap((tool) => {
+    try {
+      return toFunction(client, tool, names.get(tool.name)!, timeout);
+    } catch (error) {
+      // One tool that cannot work should not take the server's others with it.
+      process.emitWarning(
+        `The MCP tool ${JSON.stringify(tool.name)} is left out of "${name}". ${(error as Error).message}`,
+        { type: 'KernelFiltersWarning', code: 'KERNEL_FILTERS_MCP_TOOL_LEFT_OUT' },
+      );
+      return [];
+    }
+  });
+  return { name, functions };
+}
