@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { registerAuditCommand } from './audit/command.js';
 import { errorLine } from './exit.js';
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
@@ -15,5 +16,6 @@ export function createProgram(): Command {
     .configureOutput({
       outputError: (text, write) => write(errorLine(text.replace(/^error: /, '').trimEnd())),
     });
+  registerAuditCommand(program);
   return program;
 }

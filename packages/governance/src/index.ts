@@ -1,0 +1,13 @@
+export { type ApprovalOptions, approvalFilter } from './approval/approval-filter.js';
+export type { ApprovalStore } from './approval/store.js';
+export type { ApprovalAnswer } from './approval/verdicts.js';
+export { type AuditFilter, type AuditOptions, auditFilter } from './audit/audit-filter.js';
+export type { AuditContent } from './audit/events.js';
+export type { AuditKey, AuditOutcome, AuditRecord } from './audit/record.js';
+export { type AuditVerification, type VerifyOptions, verifyAuditLog } from './audit/verify.js';
+export type { Call, CallConditions, CallPredicate, CallRule } from './call-rules.js';
+export { type BudgetOptions, budgetFilter, type Price } from './limits/budget-filter.js';
+export type { Period } from './limits/period.js';
+export { type RateLimitOptions, rateLimitFilter } from './limits/rate-limit-filter.js';
+export type { BudgetStore, RateLimitStore, Reservation, ReserveOutcome } from './limits/store.js';
+export { type PolicyOptions, policyFilter } from './policy-filter.js';

@@ -1,0 +1,18 @@
+import { KernelError } from 'kernel-filters';
+
+/** A store's own error could pass for a model's, and be retried or sent to a fallback. */
+function unavailable(cause: unknown): never {
+  if (cause instanceof KernelError && cause.code === 'store-unavailable') throw cause;
+  const detail = (cause as Error | undefined)?.message ?? 'no reason given';
+  throw new KernelError('store-unavailable', `The store failed: ${detail}`, { cause });
+}
+
+export function fromStore<T>(ask: () => T | Promise<T>): T | Promise<T> {
+  try {
+    const answer = ask();
+    const isLate = typeof (answer as Promise<T> | undefined)?.then === 'function';
+    return isLate ? (answer as Promise<T>).then(undefined, unavailable) : answer;
+  } catch (cause) {
+    unavailable(cause);
+  }
+}

@@ -1,0 +1,2 @@
+export type { RedisClient, RedisStoreOptions } from './connection.js';
+export { type RedisStore, redisStore } from './redis-store.js';

@@ -1,0 +1,17 @@
+import type { ApprovalStore, BudgetStore, RateLimitStore } from 'kernel-filters/governance';
+import { redisApprovalStore } from './approval-store.js';
+import { Connection, type RedisClient, type RedisStoreOptions } from './connection.js';
+import { redisLimitStore } from './limit-store.js';
+
+export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore;
+
+/**
+ * One store for approvals, budgets, rate limits and caches, shared by every process on this Redis.
+ * The client stays yours to connect and to close.
+ *
+ * @example const store = redisStore(await createClient({ url }).connect());
+ */
+export function redisStore(client: RedisClient, options?: RedisStoreOptions): RedisStore {
+  const connection = new Connection(client, options);
+  return { ...redisApprovalStore(connection), ...redisLimitStore(connection) };
+}
