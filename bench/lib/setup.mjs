@@ -1,6 +1,6 @@
 // Installs the peers and Node 24 here, out of the main install, and builds the package beside them.
-import { execSync, spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { execFileSync, execSync } from 'node:child_process';
+import { copyFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -17,14 +17,13 @@ export function install() {
   copyFileSync(here('package.json'), stamp);
 }
 
+/** Builds aside and copies over, so that a benchmark that is running keeps its files. */
 export function build() {
   const target = here('node_modules/kernel-filters');
-  mkdirSync(target, { recursive: true });
+  const fresh = mkdtempSync(here('node_modules/.build-'));
+  const args = ['scripts/build.mjs', fresh, '--noCheck', '--declaration', 'false'];
+  execFileSync(process.execPath, args, { cwd: here('..'), stdio: 'inherit' });
+  cpSync(fresh, `${target}/dist`, { recursive: true });
   copyFileSync(here('../package.json'), `${target}/package.json`);
-  const tsc = here('../node_modules/typescript/bin/tsc');
-  const args = ['-p', here('../tsconfig.build.json'), '--noCheck', '--declaration', 'false'];
-  const { status } = spawnSync(process.execPath, [tsc, ...args, '--outDir', `${target}/dist`], {
-    stdio: 'inherit',
-  });
-  if (status !== 0) throw new Error('The package does not build.');
+  rmSync(fresh, { recursive: true });
 }

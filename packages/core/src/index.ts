@@ -24,8 +24,10 @@ export type {
   ToolDefinition,
   Usage,
 } from './chat/model.js';
+export { checkOptions, type OptionRule, optionRule } from './check-options.js';
 export { KernelError, ModelError, type ModelErrorDetails, ToolError } from './errors.js';
 export type {
+  AnswerCheck,
   AnyContext,
   AutoFunctionInvocationContext,
   ChatCompletionContext,
@@ -64,7 +66,7 @@ export {
   selectFunctions,
 } from './functions/select-functions.js';
 export { isRecord, type JsonObject, type JsonValue } from './json.js';
-export { Kernel, type KernelOptions, type PluginOptions } from './kernel.js';
+export { Kernel, type KernelOptions, type Plugin, type PluginOptions } from './kernel.js';
 export { onAbort, raceAbort } from './run/abort.js';
 export type { KernelState, PromptOptions, RunOptions } from './run/options.js';
 export type {

@@ -1,6 +1,7 @@
 import { isContent } from './chat/history-check.js';
 import { type Content, textOf } from './chat/message.js';
 import type { ChatModel } from './chat/model.js';
+import { checkOptions, optionRule } from './check-options.js';
 import { KernelError } from './errors.js';
 import { ChainSet, checkFilter } from './filters/chains.js';
 import type {
@@ -17,7 +18,7 @@ import { inlineFunction } from './functions/prompt-function.js';
 import { Registry } from './functions/registry.js';
 import { compileTemplate } from './prompts/template.js';
 import { type Entry, execute, type Host } from './run/execute.js';
-import { checkOptions, type KernelState, type RunOptions } from './run/options.js';
+import { type KernelState, NO_OPTIONS, PROMPT_RULES, type RunOptions } from './run/options.js';
 import type { KernelResult } from './run/result.js';
 import { ResumedRun } from './run/resume.js';
 import type { Binding, Run, Scope } from './run/scope.js';
@@ -33,6 +34,11 @@ export interface KernelOptions<State = KernelState> {
 export interface PluginOptions<State = KernelState> {
   /** They wrap this plugin's functions only. */
   readonly filters?: readonly FilterInput<State & KernelState>[];
+}
+
+export interface Plugin<State = KernelState> extends PluginOptions<State> {
+  readonly name: string;
+  readonly functions: readonly KernelFunction[];
 }
 
 type StageList<Context, State> = FilterList<Filter<State> | FilterFunction<Context>>;
@@ -70,17 +76,9 @@ export class Kernel<State extends object = KernelState> {
   private binding: Binding | undefined;
 
   constructor(options: KernelOptions<State> = {}) {
-    const { model, filters = [], ...others } = options;
-    const [unknown] = Object.keys(others);
-    if (unknown) {
-      throw new KernelError(
-        'invalid-option',
-        `Unknown option "${unknown}". Valid: model, filters.`,
-      );
-    }
-    checkOptions({ model, filters });
-    this.model = model;
-    this.filters.push(...filters);
+    checkOptions('Kernel', options, { model: PROMPT_RULES.model, filters: optionRule.array });
+    this.model = options.model;
+    this.filters.push(...(options.filters ?? []));
   }
 
   /** The one list. A bare function here is a function-invocation filter. */
@@ -130,22 +128,30 @@ export class Kernel<State extends object = KernelState> {
     return this;
   }
 
+  addPlugin(plugin: Plugin<State>): this;
   addPlugin(
     name: string,
     functions: readonly KernelFunction[],
+    options?: PluginOptions<State>,
+  ): this;
+  addPlugin(
+    first: string | Plugin<State>,
+    functions?: readonly KernelFunction[],
     options: PluginOptions<State> = {},
   ): this {
-    checkName(name, 'plugin');
-    checkOptions(options);
+    if (typeof first === 'object')
+      return this.addPlugin(first.name, first.functions, { filters: first.filters });
+    checkName(first, 'plugin');
+    checkOptions('addPlugin', options, { filters: optionRule.array });
     if (!Array.isArray(functions)) {
       throw new KernelError(
         'invalid-function',
-        `The plugin "${name}" needs an array of functions.`,
+        `The plugin "${first}" needs an array of functions.`,
       );
     }
     const filters = (options.filters ?? []) as readonly FilterInput[];
     filters.forEach(checkFilter);
-    this.registry.add(functions, { name, filters });
+    this.registry.add(functions, { name: first, filters });
     return this;
   }
 
@@ -170,7 +176,7 @@ export class Kernel<State extends object = KernelState> {
   invoke(
     fn: string | KernelFunction,
     args: unknown = {},
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): Promise<KernelResult> {
     return this.start(() => ({ fn: this.registry.resolve(fn), args, options }));
   }
@@ -187,7 +193,7 @@ export class Kernel<State extends object = KernelState> {
   invokeStream(
     fn: string | KernelFunction,
     args: unknown = {},
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): KernelStream {
     return this.stream(() => ({ fn: this.registry.resolve(fn), args, options }));
   }
@@ -195,7 +201,7 @@ export class Kernel<State extends object = KernelState> {
   invokePrompt(
     template: string,
     args: Arguments = {},
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): Promise<KernelResult<string>> {
     return this.start(() => ({ fn: inlinePrompt(template), args, options }));
   }
@@ -203,17 +209,17 @@ export class Kernel<State extends object = KernelState> {
   invokePromptStream(
     template: string,
     args: Arguments = {},
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): KernelStream<string> {
     return this.stream(() => ({ fn: inlinePrompt(template), args, options }));
   }
 
   /** One turn of a conversation. The message is never read as a template. */
-  chat(message: Content, options: RunOptions<State> = {}): Promise<KernelResult<string>> {
+  chat(message: Content, options: RunOptions<State> = NO_OPTIONS): Promise<KernelResult<string>> {
     return this.start(() => ({ fn: CHAT, args: chatArguments(message), options }));
   }
 
-  chatStream(message: Content, options: RunOptions<State> = {}): KernelStream<string> {
+  chatStream(message: Content, options: RunOptions<State> = NO_OPTIONS): KernelStream<string> {
     return this.stream(() => ({ fn: CHAT, args: chatArguments(message), options }));
   }
 
@@ -221,7 +227,7 @@ export class Kernel<State extends object = KernelState> {
   resume(
     snapshot: RunSnapshot,
     decisions: Decisions,
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): Promise<KernelResult> {
     return this.start(() => this.resumeEntry(snapshot, decisions, options));
   }
@@ -229,7 +235,7 @@ export class Kernel<State extends object = KernelState> {
   resumeStream(
     snapshot: RunSnapshot,
     decisions: Decisions,
-    options: RunOptions<State> = {},
+    options: RunOptions<State> = NO_OPTIONS,
   ): KernelStream {
     return this.stream(() => this.resumeEntry(snapshot, decisions, options));
   }

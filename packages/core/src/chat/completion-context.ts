@@ -38,7 +38,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
   modelText: string | undefined;
   readonly #original: ModelRequest;
   #response: ModelResponse | undefined;
-  /** The last filter to take a copy of the request, and the tools that reached the model. */
+  /** The innermost filter that the request has reached, and the tools that reached the model. */
   #lastEditor: Frame | undefined;
   #sentTools: readonly ToolDefinition[] | undefined;
 
@@ -82,7 +82,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
       throw this.slip('set request to something other than { messages, tools, settings }');
     }
     if (this.frame) this.frame.request = request;
-    this.#lastEditor = this.frame;
+    if (!this.frame?.calledNext) this.#lastEditor = this.frame;
   }
 
   get response(): ModelResponse | undefined {
@@ -111,6 +111,12 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
       if (frame.request && !offers(frame.request)) outermost = frame;
     }
     return outermost?.layer.name;
+  }
+
+  override beginAttempt(frame: Frame): void {
+    super.beginAttempt(frame);
+    this.#lastEditor = frame;
+    this.#sentTools = undefined;
   }
 
   async work(): Promise<void> {

@@ -37,6 +37,8 @@ export function findMessageProblem(message: unknown): string | undefined {
     return `needs content: a string, or parts { type: 'text', text } and { type: 'image', url }`;
   }
   if (role === 'tool' && typeof toolCallId !== 'string') return 'needs a toolCallId';
+  if (role !== 'tool' && toolCallId !== undefined)
+    return 'has a toolCallId, but is not a tool message';
   if (!isProviderData(providerData)) return 'has providerData that is not { provider, fields }';
   if (toolCalls === undefined) return undefined;
   if (role !== 'assistant') return 'has toolCalls, but is not an assistant message';

@@ -53,6 +53,8 @@ export interface ModelResponse {
   finishReason: FinishReason;
   /** Absent when the provider reported none. */
   usage?: Usage;
+  /** A cache answered, and no request was made. */
+  cached?: boolean;
 }
 
 export interface CompleteOptions {
@@ -69,5 +71,7 @@ export interface ChatModel {
   readonly name: string;
   /** For telemetry, such as `openai`. */
   readonly provider?: string;
+  /** Where requests go, without credentials. It tells apart two models of one name. */
+  readonly endpoint?: string;
   complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse>;
 }

@@ -99,6 +99,11 @@ export async function runPrompt(invocation: Invocation, prompt: PromptBody): Pro
       turn.openRound(new ToolRound(turn, message, text && invocation.editAside(text), completion));
       continue;
     }
+    const objection = calls.length > 0 || isLast ? undefined : await invocation.objectionTo(text);
+    if (objection) {
+      turn.sendBack(invocation.editAside(text), objection);
+      continue;
+    }
     const reason = isCut
       ? `The response was cut off (${finishReason}).`
       : 'No tool round was left.';

@@ -47,6 +47,7 @@ export class Turn {
   /** Something happened that must stay on record. */
   #hasEffects = false;
   #callIds: Set<string> | undefined;
+  #rejectedAnswers: ChatMessage[] | undefined;
   #modelAnswer: { readonly text?: string; readonly message?: ChatMessage } | undefined;
 
   /** Takes the caller's history for itself until `close`. */
@@ -116,6 +117,13 @@ export class Turn {
   openRound(round: ToolRound): void {
     this.history.add(round.request);
     this.round = round;
+    this.rounds++;
+  }
+
+  sendBack(answer: string, objection: string): void {
+    const remark: ChatMessage = { role: 'assistant', content: answer };
+    this.history.add(remark).addUserMessage(objection);
+    (this.#rejectedAnswers ??= []).push(remark);
     this.rounds++;
   }
 
@@ -189,7 +197,8 @@ export class Turn {
   /** A filter that replaced the answer never saw the model's remarks between its tool calls. */
   #withholdUnseenText(invocation: Invocation): void {
     for (const [index, message] of this.#added()) {
-      if (!message.toolCalls || !message.content) continue;
+      const isRemark = message.toolCalls ?? this.#rejectedAnswers?.includes(message);
+      if (!isRemark || !message.content) continue;
       this.history.splice(index, 1, { ...message, content: '' });
     }
     const slot = this.termination?.slot;

@@ -51,6 +51,8 @@ export interface FilterContext<State = KernelState> {
    * The model reads the reason of a blocked tool call.
    */
   block(reason?: string): void;
+  /** Whether an error from `next` is a filter's own, which must not be retried, or the work's. */
+  isFilterError(error: unknown): boolean;
 }
 
 /** Edits text as it flows. One is made for each message. Both methods return the text to pass on. */
@@ -76,6 +78,9 @@ export interface StreamControls {
 }
 
 export type MessageEdit = (message: ChatMessage) => ChatMessage | Promise<ChatMessage>;
+
+/** Returns a message that sends the model back to work, or nothing to accept its answer. */
+export type AnswerCheck = (answer: string) => Promise<string | undefined> | string | undefined;
 
 export interface FunctionInvocationContext<State = KernelState>
   extends FilterContext<State>,
@@ -104,6 +109,11 @@ export interface FunctionInvocationContext<State = KernelState>
    * A message whose edit throws is kept without its content.
    */
   beforeStore(edit: MessageEdit): void;
+  /**
+   * Checks the model's answer without holding a stream. A rejected answer stays in the conversation,
+   * followed by the check's message as the user's, and counts as a tool round. Call it before `next`.
+   */
+  beforeFinish(check: AnswerCheck): void;
   /** False inside a template, a filter or a native function, whose code could not be resumed. */
   readonly canPause: boolean;
   /**

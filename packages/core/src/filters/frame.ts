@@ -2,6 +2,7 @@ import type { ModelRequest } from '../chat/model.js';
 import type { LinkedAbort } from '../run/abort.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import type { Layer } from './chains.js';
+import type { AnswerCheck } from './context.js';
 
 /** One filter's pass over one context. Filters share the context, so what is theirs alone is here. */
 export class Frame {
@@ -19,6 +20,7 @@ export class Frame {
   /** `silent` holds text without the warning. */
   flow: 'held' | 'silent' | 'live' = 'held';
   editor: TextEditor | undefined = undefined;
+  checks: AnswerCheck[] | undefined = undefined;
   /** The filter's own copy, made when it first looks. */
   request: ModelRequest | undefined = undefined;
 

@@ -97,6 +97,10 @@ export abstract class StageContext implements FilterContext {
     this.blockedBy = name;
   }
 
+  isFilterError(error: unknown): boolean {
+    return this.scope.run.isFault(error);
+  }
+
   adoptArguments(valid: Arguments): void {
     this.currentArguments = valid;
     this.hasNewArguments = false;

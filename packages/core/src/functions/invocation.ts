@@ -4,11 +4,17 @@ import type { ChatModel, FinishReason, Usage } from '../chat/model.js';
 import type { ToolCallContext } from '../chat/tool-call-context.js';
 import { runPrompt } from '../chat/tool-loop.js';
 import { Turn } from '../chat/turn.js';
-import type { FunctionInvocationContext, FunctionResult, MessageEdit } from '../filters/context.js';
+import type {
+  AnswerCheck,
+  FunctionInvocationContext,
+  FunctionResult,
+  MessageEdit,
+} from '../filters/context.js';
 import { dispatch } from '../filters/dispatch.js';
 import { ResultSlot } from '../filters/result-slot.js';
+import { raceAbort } from '../run/abort.js';
 import { MAX_DEPTH, runaway } from '../run/nesting.js';
-import type { RunOptions } from '../run/options.js';
+import { NO_OPTIONS, type RunOptions } from '../run/options.js';
 import type { Scope } from '../run/scope.js';
 import type { PauseListener, Resumption } from '../run/snapshot.js';
 import type { EventQueue } from '../streaming/event-queue.js';
@@ -25,8 +31,9 @@ export class Progress {
   work: 'not-run' | 'cut-off' | 'done' = 'not-run';
   turn: Turn | undefined = undefined;
   resumption: Resumption | undefined = undefined;
-  pause: { readonly arguments: Arguments; readonly listener?: PauseListener } | undefined =
-    undefined;
+  pause:
+    | { readonly arguments: Arguments; readonly by: string; readonly listener?: PauseListener }
+    | undefined = undefined;
 }
 
 export interface CallSite {
@@ -39,8 +46,6 @@ export interface CallSite {
   readonly options?: RunOptions;
   readonly queue?: EventQueue | undefined;
 }
-
-const NO_OPTIONS: RunOptions = {};
 
 /** The function-invocation stage. */
 export class Invocation extends TextContext implements FunctionInvocationContext {
@@ -128,11 +133,32 @@ export class Invocation extends TextContext implements FunctionInvocationContext
     }
     if (this.frame) this.frame.stopped = true;
     this.status = 'paused';
-    this.progress.pause = { arguments: this.arguments, listener };
+    this.progress.pause = { arguments: this.arguments, by: this.filterName, listener };
   }
 
   beforeStore(edit: MessageEdit): void {
     this.progress.turn?.edits.push(edit);
+  }
+
+  beforeFinish(check: AnswerCheck): void {
+    if (this.frame) (this.frame.checks ??= []).push(check);
+  }
+
+  /** The first objection that a filter has to an answer. */
+  async objectionTo(answer: string): Promise<string | undefined> {
+    const { signal } = this;
+    try {
+      for (let frame = this.frame; frame; frame = frame.outer) {
+        for (const check of frame.checks ?? []) {
+          const objection = await raceAbort(Promise.resolve(check(answer)), signal);
+          if (objection) return objection;
+        }
+      }
+    } catch (error) {
+      if (!signal.aborted) this.scope.run.blameFilter(error);
+      throw error;
+    }
+    return undefined;
   }
 
   addUsage(usage: Usage): void {

@@ -1,3 +1,4 @@
+import { checkOptions, optionRule } from '../check-options.js';
 import { KernelError } from '../errors.js';
 import { checkFilter } from '../filters/chains.js';
 import type { FilterInput } from '../filters/filter.js';
@@ -55,6 +56,15 @@ type ValueOf<Returned> = Returned extends AsyncIterable<unknown> ? string : Retu
 
 const NO_PARAMETERS: JsonObject = deepFreeze({ type: 'object', properties: {} });
 
+export const FUNCTION_RULES = {
+  name: optionRule.required(optionRule.string),
+  description: optionRule.string,
+  // `toJsonSchema` says more exactly what is wrong with a schema.
+  parameters: { expected: 'a schema', test: Boolean },
+  filters: optionRule.array,
+  metadata: optionRule.object,
+};
+
 /** The members that native and prompt functions share. */
 export function describeFunction<Input, Output, State>(
   options: FunctionOptions<Input, Output, State>,
@@ -94,9 +104,7 @@ export function kernelFunction<
 >(
   options: KernelFunctionOptions<Input, Output, Returned, State>,
 ): KernelFunction<Input, ValueOf<Awaited<Returned>>> {
-  const description = describeFunction(options);
-  if (typeof options.execute !== 'function') {
-    throw new KernelError('invalid-function', `"${options.name}" needs an execute function.`);
-  }
-  return Object.freeze({ ...description, kind: 'native', body: options.execute });
+  const execute = optionRule.required(optionRule.function);
+  checkOptions('kernelFunction', options, { ...FUNCTION_RULES, execute });
+  return Object.freeze({ ...describeFunction(options), kind: 'native', body: options.execute });
 }

@@ -1,16 +1,13 @@
+import { checkOptions, optionRule } from '../check-options.js';
 import { KernelError } from '../errors.js';
 import { deepFreeze } from '../json.js';
 import { compileTemplate, type Template } from '../prompts/template.js';
-import {
-  checkOptions,
-  type KernelState,
-  PROMPT_OPTIONS,
-  type PromptOptions,
-} from '../run/options.js';
+import { type KernelState, PROMPT_RULES, type PromptOptions } from '../run/options.js';
 import type { Callable, PromptBody } from './callable.js';
 import {
   type Arguments,
   describeFunction,
+  FUNCTION_RULES,
   type FunctionOptions,
   type KernelFunction,
 } from './kernel-function.js';
@@ -34,10 +31,16 @@ export interface PromptFunctionOptions<Input = Arguments, Value = string, State 
 export function promptFunction<Input = Arguments, Value = string, State = KernelState>(
   options: PromptFunctionOptions<Input, Value, State>,
 ): KernelFunction<Input, Value> {
+  checkOptions('promptFunction', options, {
+    ...FUNCTION_RULES,
+    ...PROMPT_RULES,
+    template: optionRule.required(optionRule.string),
+    defaults: optionRule.object,
+    output: FUNCTION_RULES.parameters,
+  });
   const { name, defaults = {}, output } = options;
   const template = compileTemplate(options.template);
-  const promptOptions = Object.fromEntries(PROMPT_OPTIONS.map((key) => [key, options[key]]));
-  checkOptions(promptOptions);
+
   const variablesSchema = deepFreeze({
     type: 'object',
     properties: Object.fromEntries(template.variables.map((key) => [key, { type: 'string' }])),
@@ -45,7 +48,7 @@ export function promptFunction<Input = Arguments, Value = string, State = Kernel
   });
   const body: PromptBody = {
     template,
-    options: promptOptions,
+    options: { ...options },
     defaults,
     output: output && {
       schema: output,

@@ -7,7 +7,7 @@ import { isRecord } from '../json.js';
 import type { StreamOutput } from '../streaming/run-stream.js';
 import { LinkedAbort, onAbort } from './abort.js';
 import { closeRun, openRun } from './nesting.js';
-import { checkOptions, type RunOptions } from './options.js';
+import { type RunOptions, toRunOptions } from './options.js';
 import { takeSnapshot } from './pause.js';
 import type { KernelResult } from './result.js';
 import type { ResumedRun } from './resume.js';
@@ -33,7 +33,7 @@ export async function execute(
   output?: StreamOutput,
 ): Promise<KernelResult> {
   const { fn, args, options: unchecked, resumed } = describe();
-  const options = checkOptions(unchecked);
+  const options = toRunOptions(unchecked);
   if (!isRecord(args)) {
     throw new KernelError(
       'invalid-arguments',

@@ -1,7 +1,8 @@
 import type { ChatHistory } from '../chat/history.js';
 import type { ChatModel, ModelSettings, ToolChoice } from '../chat/model.js';
-import { KernelError, listChoices } from '../errors.js';
+import { checkOptions, type OptionRule, optionRule } from '../check-options.js';
 import type { FilterInput } from '../filters/filter.js';
+import { isRecord } from '../json.js';
 
 /** The caller's own data. Built-in filters read `user`, `tenant` and `roles`. */
 export interface KernelState {
@@ -35,53 +36,37 @@ export interface RunOptions<State = KernelState> extends PromptOptions {
   readonly toolPayloads?: boolean;
 }
 
-export const PROMPT_OPTIONS = [
-  'tools',
-  'toolChoice',
-  'maxToolRounds',
-  'concurrency',
-  'model',
-  'settings',
-] as const;
-
-const isCount = (value: unknown, least: number): boolean =>
-  value === Infinity || (Number.isInteger(value) && (value as number) >= least);
-const hasMember = (value: unknown, key: string, type: string): boolean =>
-  typeof (value as Record<string, unknown> | null)?.[key] === type;
-const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
-
-const RULES: Record<keyof RunOptions, readonly [string, (value: unknown) => boolean]> = {
-  tools: [
-    "'all' or an array of full names",
-    (v) => v === 'all' || (Array.isArray(v) && v.every((name) => typeof name === 'string')),
-  ],
-  toolChoice: [
-    "'auto', 'required', 'none' or { name }",
-    (v) => v === 'auto' || v === 'required' || v === 'none' || hasMember(v, 'name', 'string'),
-  ],
-  maxToolRounds: ['a whole number from 0', (v) => isCount(v, 0)],
-  concurrency: ['a whole number from 1', (v) => isCount(v, 1)],
-  model: ['a model: { name, complete }', (v) => hasMember(v, 'complete', 'function')],
-  settings: ['an object', isObject],
-  history: ['a ChatHistory', (v) => hasMember(v, 'addUserMessage', 'function')],
-  filters: ['an array of filters', Array.isArray],
-  state: ['an object', isObject],
-  signal: ['an AbortSignal', (v) => hasMember(v, 'aborted', 'boolean')],
-  toolPayloads: ['true or false', (v) => typeof v === 'boolean'],
+export const PROMPT_RULES: Record<keyof PromptOptions, OptionRule> = {
+  tools: {
+    expected: "'all' or an array of full names",
+    test: (v) => v === 'all' || (Array.isArray(v) && v.every((name) => typeof name === 'string')),
+  },
+  toolChoice: {
+    expected: "'auto', 'required', 'none' or { name }",
+    test: (v) =>
+      v === 'auto' ||
+      v === 'required' ||
+      v === 'none' ||
+      (isRecord(v) && typeof v.name === 'string'),
+  },
+  maxToolRounds: optionRule.count(0),
+  concurrency: optionRule.count(1),
+  model: optionRule.having('complete', 'a model: { name, complete }'),
+  settings: optionRule.object,
 };
 
-/** An unknown key is refused, since `filter` for `filters` would silently switch a guard off. */
-export function checkOptions(options: object): RunOptions {
-  for (const key in options) {
-    if (!Object.hasOwn(RULES, key)) {
-      const valid = listChoices(Object.keys(RULES));
-      throw new KernelError('invalid-option', `Unknown option "${key}". Valid: ${valid}.`);
-    }
-    const value = (options as Record<string, unknown>)[key];
-    const [expected, isValid] = RULES[key as keyof RunOptions];
-    if (value !== undefined && !isValid(value)) {
-      throw new KernelError('invalid-option', `The option "${key}" must be ${expected}.`);
-    }
-  }
+const RUN_RULES: Record<keyof RunOptions, OptionRule> = {
+  ...PROMPT_RULES,
+  history: optionRule.having('addUserMessage', 'a ChatHistory'),
+  filters: optionRule.array,
+  state: optionRule.object,
+  signal: optionRule.having('addEventListener', 'an AbortSignal'),
+  toolPayloads: optionRule.boolean,
+};
+
+export const NO_OPTIONS = Object.freeze({});
+
+export function toRunOptions(options: object): RunOptions {
+  if (options !== NO_OPTIONS) checkOptions('this call', options, RUN_RULES);
   return options;
 }

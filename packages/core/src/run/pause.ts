@@ -38,7 +38,12 @@ export async function takeSnapshot(root: Invocation, args: Arguments): Promise<R
   function visit(progress: Progress, name: string, path?: string): TurnSnapshot | undefined {
     const { pause, turn } = progress;
     if (pause) {
-      pending.push({ id: path ?? ROOT_CALL_ID, name, arguments: pause.arguments });
+      pending.push({
+        id: path ?? ROOT_CALL_ID,
+        name,
+        arguments: pause.arguments,
+        pausedBy: pause.by,
+      });
       listeners.push(pause.listener);
     }
     return turn?.round?.isWaiting ? visitTurn(turn, turn.round, path) : undefined;

@@ -44,7 +44,9 @@ const FIELDS: Record<Exclude<keyof RunSnapshot, 'version'>, (value: unknown) => 
   pending: (v) =>
     Array.isArray(v) &&
     v.length > 0 &&
-    v.every((c) => isRecord(c) && isString(c.id) && isString(c.name) && isRecord(c.arguments)),
+    v.every(
+      (c) => isRecord(c) && [c.id, c.name, c.pausedBy].every(isString) && isRecord(c.arguments),
+    ),
   turn: (v) => isTurn(v),
 };
 

@@ -11,6 +11,8 @@ export interface PendingCall {
   /** The function's full name. */
   readonly name: string;
   readonly arguments: Arguments;
+  /** The name of the filter that paused it. */
+  readonly pausedBy: string;
 }
 
 export interface Decision {

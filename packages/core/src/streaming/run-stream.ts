@@ -65,8 +65,10 @@ export class RunStream<Value> implements KernelStream<Value> {
     this.#isIterated = true;
     const output = this.#output;
     const finished = this.#start();
+    const read = (): Promise<IteratorResult<StreamEvent, undefined>> => output.queue.read();
     return {
-      next: () => output.queue.read(),
+      // A cancelled run is about to drop its queued events.
+      next: () => (output.abort?.isCancelled ? finished.then(read) : read()),
       async return() {
         output.abort?.cancel(new DOMException('The stream was closed early.', 'AbortError'));
         await finished;

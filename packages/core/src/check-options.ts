@@ -1,0 +1,71 @@
+import { KernelError, listChoices } from './errors.js';
+import { isRecord } from './json.js';
+
+export interface OptionRule {
+  /** Completes "must be ...". */
+  readonly expected: string;
+  readonly test: (value: unknown) => boolean;
+  readonly isRequired?: boolean;
+}
+
+const ofType = (type: string, expected: string): OptionRule => ({
+  expected,
+  test: (value) => typeof value === type,
+});
+
+/**
+ * Common rules for `checkOptions`.
+ *
+ * @example const rules = { path: optionRule.required(optionRule.string), tries: optionRule.count(1) };
+ */
+export const optionRule = Object.freeze({
+  string: ofType('string', 'a string'),
+  boolean: ofType('boolean', 'true or false'),
+  function: ofType('function', 'a function'),
+  object: { expected: 'an object', test: isRecord } as OptionRule,
+  array: { expected: 'an array', test: Array.isArray } as OptionRule,
+  positive: {
+    expected: 'a number above 0',
+    test: (value) => typeof value === 'number' && value > 0,
+  } as OptionRule,
+  /** Also takes `Infinity`. */
+  count: (least: number): OptionRule => ({
+    expected: `a whole number from ${least}`,
+    test: (value) => value === Infinity || (Number.isInteger(value) && (value as number) >= least),
+  }),
+  /** An object with this method. */
+  having: (method: string, expected: string): OptionRule => ({
+    expected,
+    test: (value) => typeof (value as Record<string, unknown> | null)?.[method] === 'function',
+  }),
+  required: (rule: OptionRule): OptionRule => ({ ...rule, isRequired: true }),
+});
+
+const invalid = (message: string): KernelError => new KernelError('invalid-option', message);
+
+/**
+ * Throws `invalid-option` for a wrong value, and for an unknown key, since a typo must not switch a
+ * guard off. An option that is `undefined` counts as left out.
+ *
+ * @example checkOptions('officeHoursFilter', options, { from: optionRule.count(0), to: optionRule.count(0) });
+ */
+export function checkOptions<Options extends object>(
+  owner: string,
+  options: Options,
+  rules: { readonly [Key in keyof NoInfer<Options>]-?: OptionRule },
+): void {
+  if (!isRecord(options)) throw invalid(`The options of ${owner} must be an object.`);
+  const table = rules as Readonly<Record<string, OptionRule>>;
+  for (const key in options) {
+    if (!Object.hasOwn(table, key)) {
+      throw invalid(`${owner} has no option "${key}". Valid: ${listChoices(Object.keys(table))}.`);
+    }
+  }
+  for (const key in table) {
+    const { expected, test, isRequired } = table[key] as OptionRule;
+    const value: unknown = options[key];
+    if (value === undefined ? isRequired : !test(value)) {
+      throw invalid(`The option "${key}" of ${owner} must be ${expected}.`);
+    }
+  }
+}
