@@ -1,4 +1,4 @@
-import { type FilterList, type Kernel, KernelError } from 'kernel-filters';
+import { type FilterList, isRecord, type Kernel, KernelError } from 'kernel-filters';
 import type { InjectionToken } from 'tsyringe';
 import { adding, resolve } from './registration.js';
 import {
@@ -36,21 +36,21 @@ function inRegistrationOrder(entries: Registered[]): Registered[] {
   return entries;
 }
 
-export function addFilters(kernel: Kernel, chain: ContainerChain): void {
+/** Adds what one container registered. */
+function addOwn(kernel: Kernel, entries: Registered[]): void {
   const firstTokens = new Map<unknown, Token>();
-  const isUnderAnotherToken = (source: unknown, token: Token): boolean => {
-    if (!firstTokens.has(source)) firstTokens.set(source, token);
-    return firstTokens.get(source) !== token;
-  };
-  for (const entry of chain.registrations(TOKENS).flatMap(inRegistrationOrder)) {
+  for (const entry of inRegistrationOrder(entries)) {
     const { token, provider } = entry;
     const value = resolve(entry);
-    const source = provider.useClass ?? provider.useToken ?? provider.useFactory;
-    const isRebuilt = source !== undefined && isUnderAnotherToken(source, token);
+    const source = provider.useClass ?? provider.useToken ?? provider.useFactory ?? value;
+    const first = firstTokens.get(source) ?? firstTokens.get(value) ?? token;
+    firstTokens.set(source, first).set(value, first);
     // An object brings all of its stages, so one registered under each stage's token joins once.
-    const filters = [value]
-      .flat()
-      .filter((f) => typeof f === 'function' || !(isUnderAnotherToken(f, token) || isRebuilt));
+    const filters = [value].flat().filter((filter) => first === token || !isRecord(filter));
     adding(entry, () => (kernel[LISTS.get(token)!] as FilterList<unknown>).push(...filters));
   }
+}
+
+export function addFilters(kernel: Kernel, chain: ContainerChain): void {
+  for (const entries of chain.registrations(TOKENS)) addOwn(kernel, entries);
 }

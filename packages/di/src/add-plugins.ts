@@ -1,5 +1,5 @@
 import { isRecord, type Kernel, KernelError, type KernelFunction } from 'kernel-filters';
-import { adding, resolve } from './registration.js';
+import { adding, refusePromise, resolve } from './registration.js';
 import { PLUGIN, type Plugin } from './tokens.js';
 import type { ContainerChain } from './tsyringe-internals.js';
 
@@ -14,6 +14,14 @@ function addPlugin(kernel: Kernel, given: unknown): void {
       typeof given === 'function'
         ? 'Register a class as { useClass }, and a function that makes a plugin as { useFactory }.'
         : 'A plugin is { name, functions, filters? }, or one function made by kernelFunction().',
+    );
+  }
+  refusePromise(functions, () => '"functions"');
+  // A class has other members too, so only the slip that would switch a guard off is refused.
+  if (filters === undefined && 'filter' in (given as object)) {
+    throw new KernelError(
+      'invalid-registration',
+      'Name the plugin\'s "filter" "filters", as an array.',
     );
   }
   const list = Symbol.iterator in functions ? [...functions] : Object.values(functions);

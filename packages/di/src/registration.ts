@@ -13,12 +13,21 @@ export function describe({ token, provider }: Registered): string {
 }
 
 function adviceFor({ provider: { useClass } }: Registered, problem: string): string {
-  if (!problem.includes('TypeInfo not known')) return '';
   // tsyringe takes whatever is not a provider for a class.
   if (useClass && !(useClass as { prototype?: unknown }).prototype) {
     return ' Register a function or an object as { useValue }, and check that it is defined.';
   }
+  if (!problem.includes('TypeInfo not known')) return '';
   return ' Mark the class @injectable() and each constructor parameter @inject(token).';
+}
+
+/** `what` names the value in the error. */
+export function refusePromise(value: unknown, what: () => string): void {
+  if (typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then !== 'function') return;
+  // The error below is the one to report, whatever becomes of the promise.
+  Promise.resolve(value).catch(() => {});
+  const message = `${what()} is a promise. Await it first, and register the result.`;
+  throw new KernelError('invalid-registration', message);
 }
 
 export function resolve(entry: Registered): unknown {
@@ -30,12 +39,7 @@ export function resolve(entry: Registered): unknown {
     const message = `Cannot resolve ${describe(entry)}: ${problem}${adviceFor(entry, problem)}`;
     throw new KernelError('unresolved-registration', message, { cause });
   }
-  if (typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function') {
-    // The error below is the one to report, whatever becomes of the promise.
-    Promise.resolve(value).catch(() => {});
-    const message = `${describe(entry)} is a promise. Await it first, and register the result.`;
-    throw new KernelError('invalid-registration', message);
-  }
+  refusePromise(value, () => describe(entry));
   return value;
 }
 

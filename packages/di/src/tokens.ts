@@ -21,7 +21,11 @@ export interface Plugin {
 }
 
 type ListToken<Item> = InjectionToken<Item | readonly Item[]>;
-type StageToken<Context> = ListToken<Filter | FilterFunction<Context>>;
+/** A token cannot know the type of `state`, so it admits a filter that was written for any. */
+type FilterOfAnyState = {
+  readonly [Method in Extract<keyof Filter, `on${string}`>]?: CallableFunction;
+};
+type StageToken<Context> = ListToken<Filter | FilterOfAnyState | FilterFunction<Context>>;
 
 const PREFIX = 'kernel-filters.';
 
@@ -50,7 +54,7 @@ export const PLUGIN: ListToken<Plugin | KernelFunction> = Symbol.for(`${PREFIX}P
  *
  * @example container.register(FILTER, { useValue: piiFilter() });
  */
-export const FILTER: ListToken<FilterInput> = Symbol.for(`${PREFIX}FILTER`);
+export const FILTER: StageToken<FunctionInvocationContext> = Symbol.for(`${PREFIX}FILTER`);
 
 /**
  * Anything that `kernel.functionInvocationFilters` takes.

@@ -22,6 +22,7 @@ interface Resolution {
 
 interface Container {
   readonly parent?: Container;
+  readonly disposed: boolean;
   readonly _registry: { getAll(token: Token): readonly Registration[] };
   register: (this: Container, token: Token, ...rest: unknown[]) => unknown;
   resolveRegistration(registration: Registration, resolution: Resolution): unknown;
@@ -46,6 +47,9 @@ prototype.register = function (token, ...rest) {
   return result;
 };
 
+/** Ends a cycle of `useToken`, which tsyringe then reports. */
+const MAX_ALIASES = 16;
+
 /** A container and its parents, seen without the hiding that tsyringe applies. */
 export class ContainerChain {
   readonly #leaf: Container;
@@ -57,38 +61,57 @@ export class ContainerChain {
     if (typeof leaf?.resolveRegistration !== 'function' || !leaf._registry) {
       throw new KernelError('invalid-container', 'createKernel() takes a tsyringe 4.10 container.');
     }
+    if (leaf.disposed) throw new KernelError('invalid-container', 'The container is disposed.');
     this.#leaf = leaf;
     for (let at: Container | undefined = leaf; at; at = at.parent) this.#rootFirst.unshift(at);
   }
 
   /** One list for each container, root first, of what that container itself registered. */
   registrations(tokens: readonly Token[]): Registered[][] {
-    return this.#rootFirst.map((owner) => tokens.flatMap((token) => this.#own(owner, token)));
+    return this.#rootFirst.map((owner) => {
+      const found: Registered[] = [];
+      for (const token of tokens) {
+        for (const registration of this.#own(owner, token)) {
+          found.push({
+            token,
+            provider: registration.provider,
+            sequence: sequences.get(registration),
+            resolve: () => this.#resolve(owner, token, registration),
+          });
+        }
+      }
+      return found;
+    });
   }
 
-  #own(owner: Container, token: Token): Registered[] {
+  #own(owner: Container, token: Token): readonly Registration[] {
     let own = owner._registry.getAll(token);
     // A new child gets a copy of its parent's whole list once one entry is container-scoped.
     for (let above = owner.parent; above && own.length > 0; above = above.parent) {
-      const inherited = above._registry.getAll(token);
-      own = own.filter(({ provider }) => !inherited.some((other) => other.provider === provider));
+      const inherited = new Set(above._registry.getAll(token).map(({ provider }) => provider));
+      own = own.filter(({ provider }) => !inherited.has(provider));
     }
-    return own.map((registration) => ({
-      token,
-      provider: registration.provider,
-      sequence: sequences.get(registration),
-      resolve: () => this.#resolve(owner, token, registration),
-    }));
+    return own;
   }
 
   #resolve(owner: Container, token: Token, registration: Registration): unknown {
     const { provider, options } = registration;
-    // Built in a child, a singleton would keep that request's dependencies and be disposed with it.
-    const container = options.lifecycle === Lifecycle.Singleton ? owner : this.#leaf;
+    const container = this.#builderOf(owner, registration);
     if (options.lifecycle === Lifecycle.ContainerScoped && container !== owner) {
       const copy = container._registry.getAll(token).find((other) => other.provider === provider);
       registration = copy ?? { provider, options };
     }
     return container.resolveRegistration(registration, this.#resolution);
+  }
+
+  /** Built in a child, a singleton would keep that request's dependencies and be disposed with it. */
+  #builderOf(owner: Container, { provider, options }: Registration, aliases = 0): Container {
+    if (options.lifecycle === Lifecycle.Singleton) return owner;
+    const target = provider.useToken as Token | undefined;
+    if (!target || aliases > MAX_ALIASES) return this.#leaf;
+    const nearest = this.#rootFirst
+      .flatMap((at) => this.#own(at, target).map((own) => [at, own] as const))
+      .at(-1);
+    return nearest ? this.#builderOf(...nearest, aliases + 1) : this.#leaf;
   }
 }
