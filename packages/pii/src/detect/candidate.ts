@@ -1,0 +1,48 @@
+import { holdsAt } from '../span.js';
+import type { Columns } from './columns.js';
+import { type Label, type LabelKind, labelBefore } from './labels.js';
+
+const JOINED_BEFORE = /(?<=[A-Za-z\d$€£¥₹]|[A-Za-z\d][-_]|\d\.|[$€£¥₹] )/y;
+const JOINED_AFTER =
+  /(?!(?:x|ext)\.?\d|-(?:office|fax|mobile|home|work|cell))(?:[a-z\d%€°]|[-_][a-z\d]|\.\d| (?:€|(?:eur|usd|gbp|kr|km|kg|bytes|ms)\b))/iy;
+
+/** A number in its place in the text. What is costly to learn about it is learnt on demand. */
+export class Candidate {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+  /** As typed, with its separators. */
+  readonly written: string;
+  readonly digits: string;
+  readonly #columns: Columns;
+  #label: Label | undefined | null = null;
+
+  constructor(text: string, start: number, written: string, columns: Columns) {
+    this.text = text;
+    this.start = start;
+    this.end = start + written.length;
+    this.written = written;
+    this.digits = written.replace(/\D/g, '');
+    this.#columns = columns;
+  }
+
+  get isBare(): boolean {
+    return this.digits.length === this.written.length;
+  }
+
+  /** Not a piece of a longer token, such as an id, a hash, a price or a decimal. */
+  get standsAlone(): boolean {
+    if (holdsAt(JOINED_AFTER, this.text, this.end)) return false;
+    if (!holdsAt(JOINED_BEFORE, this.text, this.start)) return true;
+    const isAfterLabel = /(?<=\b(?:tel|ph|phone|fax|mob|card|cc|ssn)[-_]?)/iy;
+    return holdsAt(isAfterLabel, this.text, this.start);
+  }
+
+  /** Whether the nearest label, or else the column's heading, is of this kind and this near. */
+  isCalled(kind: LabelKind, within = 0): boolean {
+    if (this.#label === null) {
+      this.#label = this.#columns.labelAt(this.start) ?? labelBefore(this.text, this.start);
+    }
+    return this.#label?.kind === kind && this.#label.distance <= within;
+  }
+}

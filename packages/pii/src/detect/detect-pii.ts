@@ -1,0 +1,39 @@
+import { KernelError } from 'kernel-filters';
+import { mergeSpans, PII_TYPES, type PiiSpan, type PiiType } from '../span.js';
+import { findEmails } from './email.js';
+import { type Folded, fold } from './fold.js';
+import { findIbans } from './iban.js';
+import { findIpAddresses } from './ip-address.js';
+import { findNumbers } from './numbers.js';
+import { findSecrets, findUrlPasswords } from './secret.js';
+
+/** Unsorted, and possibly overlapping. Offsets are the original's. */
+export function findBuiltIn(original: string, folded: Folded): PiiSpan<PiiType>[] {
+  const { text } = folded;
+  const found: PiiSpan<PiiType>[] = [];
+  findEmails(text, found);
+  findSecrets(text, found);
+  if (/[\d:]/.test(text)) {
+    findNumbers(text, found);
+    findIbans(text, found);
+    findIpAddresses(text, found);
+  }
+  if (text === original) return found;
+  const spans = found.map((span) => folded.unfold(span));
+  // Decoding a password's %20 or %22 would end it early.
+  findUrlPasswords(original, spans);
+  return spans;
+}
+
+/**
+ * Finds emails, phone numbers, cards, IBANs, US social security numbers, IP addresses and secrets,
+ * in time linear in the text. The spans are in order and do not overlap.
+ *
+ * @example detectPii('Mail ann@example.com'); // [{ type: 'EMAIL', start: 5, end: 20 }]
+ */
+export function detectPii(text: string): PiiSpan<PiiType>[] {
+  if (typeof text !== 'string') {
+    throw new KernelError('invalid-arguments', 'detectPii() takes a string.');
+  }
+  return mergeSpans(findBuiltIn(text, fold(text)), (type) => PII_TYPES.indexOf(type));
+}

@@ -1,0 +1,41 @@
+import { countrySpecs, ValidationErrorsIBAN, validateIBAN } from 'ibantools';
+import { eachMatch, holdsAt, matchAt, type PiiSpan, type PiiType } from '../span.js';
+
+const START = /(?:\b|(?<=_|iban))[a-z]{2}[ -]?\d\d(?=(?:[ .-]{0,2}[a-z\d]){11})/gi;
+const AFTER_IBAN = /(?<=iban[^\d]{0,40})/iy;
+const AFTER_BANK_WORD =
+  /(?<=(?:iban|account|acct|bank|transfer|konto|compte|cuenta|conto|rekening)[^\d]{0,40})/iy;
+/** Capitals and digits, unbroken or in fours. */
+const ANY_LENGTH = /[A-Z]{2}\d\d(?:[A-Z\d]{11,32}|(?: [A-Z\d]{4}){2,8}(?: \d{1,3})?)\b/y;
+
+const shapes = new Map<number, RegExp>();
+
+function shapeOf(length: number): RegExp {
+  let shape = shapes.get(length);
+  if (!shape) {
+    shape = new RegExp(String.raw`(?:[ .\t\r\n-]{0,2}[a-z\d]){${length}}(?![a-z\d])`, 'iy');
+    shapes.set(length, shape);
+  }
+  return shape;
+}
+
+/** A wrong check digit passes after a word such as "account": a mistyped IBAN still identifies. */
+function isIban(written: string, text: string, start: number): boolean {
+  const { errorCodes } = validateIBAN(written.replace(/[^a-z\d]/gi, '').toUpperCase());
+  if (errorCodes.includes(ValidationErrorsIBAN.WrongBBANFormat)) return false;
+  if (!errorCodes.includes(ValidationErrorsIBAN.WrongIBANChecksum)) return true;
+  return /^[A-Z]{2}\d/i.test(written) && holdsAt(AFTER_BANK_WORD, text, start);
+}
+
+export function findIbans(text: string, found: PiiSpan<PiiType>[]): void {
+  eachMatch(START, text, ({ 0: head, index: start }) => {
+    const length = countrySpecs[head.slice(0, 2).toUpperCase()]?.chars;
+    let written = length ? matchAt(shapeOf(length), text, start) : '';
+    if (!written || !isIban(written, text, start)) {
+      written = matchAt(ANY_LENGTH, text, start);
+      if (!written || !holdsAt(AFTER_IBAN, text, start)) return;
+    }
+    START.lastIndex = start + written.length;
+    found.push({ type: 'IBAN', start, end: START.lastIndex });
+  });
+}

@@ -1,0 +1,99 @@
+import { eachMatch } from '../span.js';
+
+/** What the words near a number call it. `CALL` is a verb such as "reach"; `OTHER` is not personal. */
+export type LabelKind = 'PHONE' | 'CALL' | 'CREDIT_CARD' | 'US_SSN' | 'OTHER';
+
+export interface Label {
+  readonly kind: LabelKind;
+  /** How many words of substance stand between the label and the number. */
+  readonly distance: number;
+}
+
+const VOCABULARY: Readonly<Record<LabelKind, string>> = {
+  PHONE: `(?:tele|cell|mobile|home|work|smart)?phones?(?:no|number)? tel tele ph tlf tfno tél
+    t[eé]l[eé](?:f[oó]n|phon|fax)[a-zé]* mob mobiles? mobil[a-z]* m[oó]vil cell cellulare? celular
+    telem[oó]vel fone fax landline hotline helpline whatsapp viber sms msisdn gsm handy[a-z]*
+    rufnummer festnetz portable puhelin[a-z]* pager voicemail caller callback тел телефон[а-я]* моб
+    هاتف טלפון फ़?ोन`,
+  CALL: `call(?:s|ed|ing)? contact(?:s|ed)? reach(?:ed|able)? ring dial(?:l?ed)? text(?:s|ed)?
+    messages? answering desk office (?:my|her|his|our|your|their|new)\\snumber ll[aá]m[ae][a-z]*
+    appel[a-z]* joindre joignable anruf[a-z]* ruf(?:en)? erreich[a-z]* kontakt[a-z]* contacto
+    chiam[a-z]* lig(?:ue|ar) bel(?:len)? zadzwo[a-zń]* (?:по)?звон[а-я]*`,
+  CREDIT_CARD: `(?:credit|debit|master)?cards?(?:no|number)? cc ccn ccnum pan visa amex maestro
+    discover diners jcb unionpay american\\sexpress (?:kredit)?karten?(?:nummer)? carte tarjeta
+    carta cart[aã]o kaart[a-z]* kart[ay] карт[аыуе]`,
+  US_SSN: 'ssns? ss social socsec itin tin taxpayer(?:\\sid[a-z]*)? tax\\sid[a-z]*',
+  OTHER: `orders? invoices? tracking ref reference ticket case serial sku part model item product
+    isbn issn ean upc gtin imei id ids uuid identifier account acct routing policy claim booking
+    confirmation transaction txn receipt shipment parcel po batch lot licen[cs]e passport permit
+    patent mrn npi record version build code zip postcode timestamp time ts epoch date created
+    updated amount total price balance cost count size bytes duration population seed pid hash
+    (?:gift|loyalty|library|membership|id|sim)\\scard bestell[a-z]* rechnung[a-z]* commande facture
+    pedido factura`,
+};
+/** These scripts put no space around a word. */
+const UNSPACED: Partial<Record<LabelKind, string>> = {
+  PHONE: '|电话|電話|手机|手機|携帯|전화|휴대폰|연락처|☎|📞|📱',
+  CREDIT_CARD: '|卡号|卡號|信用卡|カード|카드',
+};
+
+const KINDS = Object.keys(VOCABULARY) as LabelKind[];
+const LETTER = 'a-zà-öø-ÿа-я';
+const LABEL = new RegExp(
+  KINDS.map((kind) => {
+    const words = VOCABULARY[kind].split(/\s+/).join('|');
+    return `((?<![${LETTER}])(?:${words})(?![${LETTER}])${UNSPACED[kind] ?? ''})`;
+  }).join('|'),
+  'g',
+);
+
+const WORD = new RegExp(`[${LETTER}]+`, 'g');
+const FILLERS = new Set(
+  `number numbers no nr num nummer numero número numéro is was are s it at on to or and me us him
+  her them my our your the a an back directly via of security home work primary secondary main
+  value ist est es al au unter op il le`.split(/\s+/),
+);
+/** "Order no. 5" names the number; "about my order on 555 0132" does not. */
+const NAMES_IT = /^(?:[^a-z\d,;\n]|number|num|no|nr|is|was|of|at(?=\W*[:=]))*$/;
+const OTHER_FIELD = /[,;|&\n\d][^,;|&\n\d]*[a-z]["'*]* ?[:=][\s"'*[]*$/;
+const REACH = 72;
+
+/** `phoneNumber` and `PHONE_NUMBER` read as "phone number". */
+const toWords = (text: string): string =>
+  text
+    .replace(/(?<=[a-z])(?=[A-Z][a-zD])/g, ' ')
+    .replaceAll('_', ' ')
+    .replace(/whats app/i, 'whatsapp')
+    .toLowerCase();
+
+function labelAtEnd(words: string): Label | undefined {
+  const matches: RegExpExecArray[] = [];
+  eachMatch(LABEL, words, (match) => matches.push(match));
+  let verb: Label | undefined;
+  for (const match of matches.reverse()) {
+    const kind = KINDS.find((_, i) => match[i + 1] !== undefined) as LabelKind;
+    const gap = words.slice(match.index + match[0].length);
+    if (kind === 'OTHER') {
+      if (NAMES_IT.test(gap)) return { kind, distance: 0 };
+      continue;
+    }
+    const distance = (gap.match(WORD) ?? []).filter((word) => !FILLERS.has(word)).length;
+    if (distance > 0 && OTHER_FIELD.test(gap)) break;
+    if (kind !== 'CALL')
+      return verb && (kind !== 'PHONE' || distance > 1) ? verb : { kind, distance };
+    verb ??= { kind, distance };
+  }
+  return verb;
+}
+
+/** The nearest label before an offset. */
+export function labelBefore(text: string, at: number): Label | undefined {
+  const window = text.slice(Math.max(0, at - REACH), at);
+  return labelAtEnd(toWords(at > REACH ? window.replace(/^[a-z]{1,12}/i, '') : window));
+}
+
+/** The label that a table's column heading is. */
+export function labelOfHeading(heading: string): Label | undefined {
+  const label = labelAtEnd(toWords(heading));
+  return label && label.distance < 2 ? { kind: label.kind, distance: 0 } : undefined;
+}

@@ -1,0 +1,114 @@
+import { eachMatch, holdsAt, matchAt, type PiiSpan, type PiiType } from '../span.js';
+import { Candidate } from './candidate.js';
+import { isCalledCard, isValidCard } from './card.js';
+import { Columns } from './columns.js';
+import { internationalLength, isPhone } from './phone.js';
+import { isSsn } from './ssn.js';
+
+/** Digits with the separators that people put between them. One run may hold several numbers. */
+const RUN = /\d[\d ()./_-]{5,}\d/g;
+const OPENING = /(?<=(\(?\+ ?\(?|\(|))/y;
+
+/** Dates, times, and brackets or gaps that no number has inside it. */
+const BREAK = new RegExp(
+  [
+    /(?<![\d+]|\d[./-])(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)\d\d)(?!\d|[./-]\d)/,
+    /\. | {3}|[./_-]{2}|\)[./_ ]*\(| \((?![\d ]{1,6}\))|(?<!\([+\d ]{1,7})\)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** Shapes that are told apart inside a row of other numbers. */
+const SHAPES = new RegExp(
+  `(?<!\\d)(?:${[
+    /\d{4}(?:[ ./_-]{1,3}\d{4}){3}/,
+    /\d{4}[ .-]\d{6}[ .-]\d{4,5}/,
+    /(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[.-]\d{4}/,
+    /0[1-9](?: \d\d){4}(?! \d\d\b)(?<!\d .{14})/,
+    /\d[\d.-]{5,22}\d/,
+  ]
+    .map(({ source }) => source)
+    .join('|')})(?!\\d)`,
+  'g',
+);
+const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
+const AFTER_COLON = /(?<=\d:)\d\d[ .]/y;
+const BEFORE_COLON = /(?<= \d\d?):\d\d/y;
+const MAX_WRITTEN = 48;
+
+function classify(number: Candidate): PiiType | undefined {
+  if (number.digits.length < 7 || !number.standsAlone) return undefined;
+  if (!number.written.includes('+') && isValidCard(number)) return 'CREDIT_CARD';
+  if (isCalledCard(number)) return 'CREDIT_CARD';
+  if (isSsn(number)) return 'US_SSN';
+  return isPhone(number) ? 'PHONE' : undefined;
+}
+
+class NumberScan {
+  readonly #text: string;
+  readonly #found: PiiSpan<PiiType>[];
+  readonly #columns: Columns;
+
+  constructor(text: string, found: PiiSpan<PiiType>[]) {
+    this.#text = text;
+    this.#found = found;
+    this.#columns = new Columns(text);
+  }
+
+  run(from: number, to: number): void {
+    const text = this.#text;
+    OPENING.lastIndex = from;
+    let start = from - (OPENING.exec(text)?.[1]?.length ?? 0);
+    if (holdsAt(AFTER_COLON, text, from)) start = from + 3;
+    const end = holdsAt(BEFORE_COLON, text, to) ? text.lastIndexOf(' ', to) : to;
+    const offset = start;
+    eachMatch(BREAK, text.slice(start, end), ({ 0: gap, index }) => {
+      this.#piece(start, offset + index);
+      start = offset + index + gap.length;
+    });
+    this.#piece(start, end);
+  }
+
+  /** Tries the piece as one number, and failing that looks for numbers within it. */
+  #piece(from: number, to: number): void {
+    const text = this.#text;
+    let start = from;
+    let end = to;
+    while (start < end && !/[\d+(]/.test(text[start] as string)) start++;
+    while (end > start && !/\d/.test(text[end - 1] as string)) end--;
+    if (end - start < 7) return;
+    if (text[start] === '(' && !text.slice(start, Math.min(end, start + 9)).includes(')')) start++;
+    const written = text.slice(start, end);
+    if (written.length <= MAX_WRITTEN && this.#take(start, written)) return;
+    const head = /^\(?\+/.test(written) ? internationalLength(written) : 0;
+    if (head) this.#take(start, written.slice(0, head));
+    const halves = written.length <= 4 * MAX_WRITTEN ? / [/-] | {2}/.exec(written) : null;
+    eachMatch(SHAPES, written, ({ 0: shape, index }) => {
+      if (shape.length === written.length || !this.#take(start + index, shape)) {
+        SHAPES.lastIndex = index + 1;
+      }
+    });
+    if (!halves) return;
+    this.#piece(start, start + halves.index);
+    this.#piece(start + halves.index + halves[0].length, end);
+  }
+
+  #take(start: number, written: string): boolean {
+    const number = new Candidate(this.#text, start, written, this.#columns);
+    const type = classify(number);
+    if (!type) return false;
+    const extension = type === 'PHONE' ? matchAt(EXTENSION, this.#text, number.end) : '';
+    this.#found.push({ type, start, end: number.end + extension.length });
+    return true;
+  }
+}
+
+/** Finds cards, social security numbers and phone numbers, which share their separators. */
+export function findNumbers(text: string, found: PiiSpan<PiiType>[]): void {
+  let scan: NumberScan | undefined;
+  eachMatch(RUN, text, ({ 0: run, index }) => {
+    (scan ??= new NumberScan(text, found)).run(index, index + run.length);
+  });
+}

@@ -1,0 +1,64 @@
+import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/min';
+import { holdsAt } from '../span.js';
+import type { Candidate } from './candidate.js';
+
+/** Ways of writing a national number that little else shares. */
+const NATIONAL = new RegExp(
+  `^(?:${[
+    /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d(?:[ /]| - )\d{3}(?:[ -]| - ))\d{4}/, // North America
+    /(?!\d{5}-\d{4}$)(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?[/-] ?| )\d{2,8}){1,4}/, // a trunk prefix
+    /0[1-9](?:\.\d\d){4}/, // France
+    /(?=(?:\D*\d){8,12}$)(?:8 ?)?\((?!(?:19|20)\d\d\))\d{2,5}\) ?(?:9 )?\d{2,8}(?:[ -]\d{2,5}){0,3}/, // an area code
+    /8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]\d\d/, // Russia
+    /[6-9]\d\d(?: \d\d){3}/, // Spain
+    /[6-9]\d{4}[ -]\d{5}/, // India
+    /1[3-9]\d[ -]\d{4}[ -]\d{4}/, // China
+    /0(?:7\d{9}|[467]\d{8}|1[5-7]\d{8,9})/, // mobiles in Europe and Australia, unbroken
+  ]
+    .map(({ source }) => source)
+    .join('|')})$`,
+);
+const DECIMAL = /^\+?\d+\.\d+(?: |$)/;
+const THOUSANDS = /^\+?[1-9]\d{0,2}(?:([ .])\d{3})(?:\1\d{3})+$/;
+const YEARS = /^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$/;
+const LABEL_AFTER =
+  /[ -]{0,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?! ?[:\w])|,? ?(?:x|ext\.? ?)\d/iy;
+
+const isInternational = (written: string): boolean => /^\(?\+/.test(written);
+
+/** With a country code. The library is asked only where the way of writing leaves doubt. */
+function isDialledAbroad({ written, digits }: Candidate): boolean {
+  if (!isInternational(written)) {
+    return /^00[1-9]/.test(written) && isValidPhoneNumber(`+${digits.slice(2)}`);
+  }
+  if (digits[0] === '0') return false;
+  if (DECIMAL.test(written) || THOUSANDS.test(written)) return isValidPhoneNumber(`+${digits}`);
+  const isGrouped = written.length > digits.length + 1;
+  return (isGrouped && digits.length >= 10) || isPossiblePhoneNumber(`+${digits}`);
+}
+
+export function isPhone(number: Candidate): boolean {
+  const { written, digits, isBare, text, end } = number;
+  if (digits.length < 7 || digits.length > (written.includes('(0)') ? 16 : 15)) return false;
+  if (isInternational(written) && isDialledAbroad(number)) return true;
+  if (NATIONAL.test(written)) return written.includes('(') || !number.isCalled('OTHER');
+  if (YEARS.test(written) || number.isCalled('OTHER')) return false;
+  if (DECIMAL.test(written)) return /^\d{3,4}\.\d{4,8}$/.test(written) && number.isCalled('PHONE');
+  const isPlain = isBare || THOUSANDS.test(written);
+  return (
+    number.isCalled('PHONE', isPlain ? 2 : 4) ||
+    number.isCalled('CALL', isBare ? 0 : isPlain ? 1 : 3) ||
+    holdsAt(LABEL_AFTER, text, end) ||
+    isDialledAbroad(number)
+  );
+}
+
+/** How much of a row of numbers that starts with a country code is one phone number. */
+export function internationalLength(written: string): number {
+  const ends = [...written.slice(0, 32).matchAll(/\d(?= |$)/g)].map(({ index }) => index + 1);
+  return (
+    ends.findLast(
+      (end) => end > 8 && isValidPhoneNumber(written.slice(0, end).replace(/^\(/, '')),
+    ) ?? 0
+  );
+}

@@ -1,0 +1,109 @@
+import { eachMatch, matchAt, type PiiSpan, type PiiType } from '../span.js';
+
+type Found = PiiSpan<PiiType>[];
+
+/** Tokens that their issuers mark with a prefix. Each ends in one open run, which keeps it linear. */
+const PREFIXED = [
+  /sk-[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter, DeepSeek
+  /(?:[sr]k_(?:live|test|prod)|whsec)_\w{16,}/, // Stripe, Clerk
+  /(?:gh[pousr]|github_pat)_\w{30,}/,
+  /gl(?:pat|ptt|dt|rt|cbt|sa|c)[-_][\w-]{20,}/, // GitLab, Grafana
+  /x(?:ox[abeoprs]|app)-[\w-]{10,}/, // Slack
+  /A(?:KIA|SIA|BIA|CCA)[A-Z\d]{16}\b/, // AWS
+  /(?:AIza|GOCSPX-|ya29\.)[\w-]{24,}/, // Google
+  /(?:hf|npm|gsk|r8|lin_api|ntn|secret|sbp|figd|do[opr]_v1|shp(?:at|ca|pa|ss))_[A-Za-z\d]{30,}/,
+  /(?:xai|pplx|nvapi|tvly|xkeysib|PMAK|NRAK|sq0(?:atp|csp)|AGE-SECRET-KEY)-[\w-]{22,}/,
+  /(?:pypi-AgE|ATATT3|hv[sb]\.|dp\.(?:pt|st)\.|sntry[su]_|lsv2_|pcsk_|sb_secret_)[\w=-]{24,}/,
+  /SG\.[\w-]{16,32}\.[\w-]{16,}/, // SendGrid
+  /(?:SK|key-|dapi)[\da-f]{32}\b/, // Twilio, Mailgun, Databricks
+  /eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{2,}\.[\w-]*(?:\.[\w-]+){0,2}/, // JWT, JWE
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{20,}/,
+  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{40,}/,
+];
+const TOKEN = new RegExp(
+  String.raw`(?:\b|(?<=_))(?:${PREFIXED.map(({ source }) => source).join('|')})`,
+  'g',
+);
+/** `sk-learn-tutorial-for-beginners` is a slug. */
+const IS_WORDS = /^sk(?:-(?:[a-z]{1,14}|\d{1,4})){3,40}$/;
+
+const TELEGRAM = /:AA[\w-]{33}\b(?<=(\d{8,10}):.{35})/g;
+const URL_PASSWORD = /:\/\/[^\s/:"'<>]{0,128}:([^\s/"<>]{1,256})@(?=[\w[])/g;
+const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_FOOTER = /-----END [A-Z\d ]{0,40}-----/y;
+const KEY_LINE = /\s{0,16}[A-Za-z\d+/=]{16,}/y;
+
+const NAMED = new RegExp(
+  String.raw`(?:(pass(?:word|wd|phrase|wort)|pwd|_pass)|secret(?:[_ -]?access)?(?:[_ -]?key)?|token|(?:api|access|account|private|auth|signing|encryption|subscription)[_ -]?key)` +
+    String.raw`(?:["'*]{0,2} {0,8}(?::=|=>|[:=])\*{0,2}| is:?) {0,8}(?:"([^"\n]{4,512})"|'([^'\n]{4,512})'|([^\s"'${'`'}]{4,}))` +
+    String.raw`|(?:bearer|authorization["']?: ?["']?(?:basic|token)) ([\w.~+/=-]{12,})`,
+  'gid',
+);
+/** Cursors and the like are called tokens too, and a tool needs them back. */
+const NOT_A_CREDENTIAL =
+  /(?:page|next|continuation|pagination|cursor|sync|resume|cancel|idempotency|client|request|[be]os|pad)[_ -]?$/i;
+/** A variable, a template, a call, a mask or a placeholder. */
+const STAND_IN =
+  /^(?:[$%][{(A-Z_]|\{|<[\w -]+>|\[|[*x.•]{3}|your|(?:\w+\??\.)+[a-z_]\w*(?:[[(!]|$)|[a-z_]\w*[[(<]|(?:\.{0,2}\/|https?:))/i;
+
+function isCredential(value: string, isPassword: boolean, isLiteral: boolean): boolean {
+  if (STAND_IN.test(value.slice(0, 80))) return false;
+  if (isPassword)
+    return isLiteral
+      ? !/ .* |^password$/i.test(value)
+      : /\d|.[!@#$%^&*]./.test(value) && value.length > 5;
+  const isRandom = /\d/.test(value)
+    ? /[a-z]/i.test(value)
+    : /(?:[a-z][A-Z]{2}.{0,20}){2}/.test(value);
+  return value.length >= 12 && isRandom && !value.includes(' ');
+}
+
+function findNamed(text: string, found: Found): void {
+  eachMatch(NAMED, text, (match) => {
+    const group = [2, 3, 4, 5].find((i) => match[i] !== undefined) as number;
+    const [start] = match.indices?.[group] as [number, number];
+    const before = text.slice(Math.max(0, match.index - 16), match.index);
+    let value = match[group] as string;
+    if (group > 3) {
+      const stop = value.search(/[&;,][\w ]{1,32}=|[,;.)}\]]{1,4}$/);
+      if (stop >= 0) value = value.slice(0, stop);
+      NAMED.lastIndex = Math.max(start + value.length, match.index + 1);
+    }
+    if (/^token/i.test(match[0]) && NOT_A_CREDENTIAL.test(before)) return;
+    const isLiteral = group < 4 || /^[A-Z_]+=/.test(match[0]);
+    if (!isCredential(value, match[1] !== undefined, isLiteral)) return;
+    found.push({ type: 'SECRET', start, end: start + value.length });
+  });
+}
+
+/** A key that was cut short has no footer, and ends with its last line of base64. */
+function findPrivateKeys(text: string, found: Found): void {
+  eachMatch(KEY_HEADER, text, ({ 0: header, index: start }) => {
+    let end = start + header.length;
+    const dashes = text.indexOf('-----', end);
+    const footer = dashes < 0 ? '' : matchAt(KEY_FOOTER, text, dashes);
+    if (footer) end = dashes + footer.length;
+    else for (let line; (line = matchAt(KEY_LINE, text, end)); ) end += line.length;
+    if (end > start + header.length) found.push({ type: 'SECRET', start, end });
+  });
+}
+
+export function findUrlPasswords(text: string, found: Found): void {
+  eachMatch(URL_PASSWORD, text, ({ 0: whole, 1: password = '', index }) => {
+    if (/^(?:\$\{?[A-Z_]+\}?|\$?\{.*\}|\*+|\d{1,5}[?,].*)$/.test(password)) return;
+    const end = index + whole.length - 1;
+    found.push({ type: 'SECRET', start: end - password.length, end });
+  });
+}
+
+export function findSecrets(text: string, found: Found): void {
+  eachMatch(TOKEN, text, ({ 0: token, index: start }) => {
+    if (!IS_WORDS.test(token)) found.push({ type: 'SECRET', start, end: start + token.length });
+  });
+  eachMatch(TELEGRAM, text, ({ 0: key, 1: bot = '', index }) => {
+    found.push({ type: 'SECRET', start: index - bot.length, end: index + key.length });
+  });
+  findPrivateKeys(text, found);
+  findUrlPasswords(text, found);
+  findNamed(text, found);
+}

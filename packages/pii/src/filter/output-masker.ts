@@ -1,0 +1,92 @@
+import type { TextTransform } from 'kernel-filters';
+import { fold } from '../detect/fold.js';
+import type { PiiSpan } from '../span.js';
+import type { Rules } from './options.js';
+import { replaceSpans } from './replace.js';
+import { lowerCase } from './scanner.js';
+import type { TextMasker } from './text-masker.js';
+
+/** A space, or a character of a script that has none. */
+const BOUNDARY = /[\s\u3001\u3002\uff0c\u3041-\u30ff\u4e00-\u9fff]/g;
+/** A word that may be the first part of a value, such as a digit group or "[at]". */
+const MAY_GO_ON = /[\p{Nd}+＋@]|[[(](?:at|dot)|^\(?[A-Z]{2}\s$|(?:[:=]|\bis) ?["']/u;
+/** An IBAN may have two groups of letters in a row, and a phone number a label after it. */
+const WORDS_TO_SETTLE = 3;
+/** Enough for the labels before a number, and for a small table's headings. */
+const CONTEXT = 400;
+const MAX_KEY_LENGTH = 16_384;
+const MAY_MATCH_SPACE = /\s|\\[sSWDnrtpPux]|\[\^|(?<!\\)\.|\(\?[=!]|[^\0-\u2fff]/;
+
+/** Nothing tells how much text a detector needs, or a pattern that reaches past a word. */
+export const canMaskStream = ({ detectors, patterns }: Rules): boolean =>
+  detectors.length === 0 && !patterns.some(([, { source }]) => MAY_MATCH_SPACE.test(source));
+
+/** A model's own value gets no number, so nothing can restore it. */
+export const hideValues = (text: string, spans: readonly PiiSpan[]): string =>
+  spans.length === 0 ? text : replaceSpans(text, spans, (type) => `<${type}>`);
+
+/**
+ * Hides the values that a model writes. It cuts the text where no value can go on, and the cuts
+ * depend on the text alone, so every split of a stream gives the same result.
+ */
+export class OutputMasker implements TextTransform {
+  readonly #masker: TextMasker;
+  readonly #openings: readonly string[];
+  #context = '';
+  #held = '';
+  #word = '';
+  #wordsToWait = 0;
+  #isInKey = false;
+
+  constructor(masker: TextMasker) {
+    this.#masker = masker;
+    this.#openings = [masker.scanner.given, masker.stateValues].flatMap((index) =>
+      index.openings(BOUNDARY),
+    );
+  }
+
+  push(piece: string): string {
+    let output = '';
+    let from = 0;
+    for (const { index } of piece.matchAll(BOUNDARY)) {
+      const word = this.#word + piece.slice(from, index + 1);
+      from = index + 1;
+      this.#word = '';
+      this.#held += word;
+      if (this.#canCutAfter(word)) output += this.#release();
+    }
+    this.#word += piece.slice(from);
+    return output;
+  }
+
+  flush(): string {
+    this.#held += this.#word;
+    return this.#release();
+  }
+
+  #canCutAfter(word: string): boolean {
+    if (word.includes('-----BEGIN')) this.#isInKey = true;
+    else if (word.includes('-----END') || this.#held.length > MAX_KEY_LENGTH) this.#isInKey = false;
+    if (word.endsWith('\n')) this.#wordsToWait = 0;
+    else if (MAY_GO_ON.test(word) || word.includes('-----END')) this.#wordsToWait = WORDS_TO_SETTLE;
+    else if (this.#wordsToWait > 0 && /\p{L}/u.test(word)) this.#wordsToWait--;
+    if (this.#isInKey || this.#wordsToWait > 0) return false;
+    if (this.#openings.length === 0) return true;
+    const tail = lowerCase(fold(this.#held.slice(-CONTEXT)).text);
+    return !this.#openings.some((opening) => tail.endsWith(opening));
+  }
+
+  #release(): string {
+    const text = this.#context + this.#held;
+    let copied = this.#context.length;
+    let output = '';
+    for (const { type, start, end } of this.#masker.findOwn(text)) {
+      if (end <= copied) continue;
+      output += `${text.slice(copied, Math.max(copied, start))}<${type}>`;
+      copied = end;
+    }
+    this.#context = text.slice(-CONTEXT);
+    this.#held = '';
+    return output + text.slice(copied);
+  }
+}

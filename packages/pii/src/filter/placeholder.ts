@@ -1,0 +1,12 @@
+import { TYPE_NAME } from './options.js';
+
+/** Some servers write the brackets of JSON text as escapes. Group 1 is the name, 2 its type. */
+const SOURCE = String.raw`(?:<|\\u003[cC])((${TYPE_NAME})_\d{1,9})(?:>|\\u003[eE])`;
+
+export const PLACEHOLDER = new RegExp(SOURCE, 'g');
+export const IS_PLACEHOLDER = new RegExp(`^${SOURCE}$`);
+
+/** The end of a text, if more text could make it a placeholder. */
+export const UNFINISHED =
+  /(?:<|\\u003[cC])(?:[A-Z][A-Z0-9_]{0,49}(?:\\(?:u(?:0(?:03?)?)?)?)?)?$|\\(?:u(?:0(?:03?)?)?)?$/;
+export const MAX_PLACEHOLDER_LENGTH = 62;

@@ -1,0 +1,96 @@
+import { type ChatMessage, isRecord, type ProviderData } from 'kernel-filters';
+
+export type Edit = (text: string) => string;
+
+/** Like `map`, but gives the same array back when no item changed, so that caches keep hitting. */
+export function mapSame<Item>(items: readonly Item[], edit: (item: Item) => Item): readonly Item[] {
+  const edited = items.map(edit);
+  return edited.every((item, i) => item === items[i]) ? items : Object.freeze(edited);
+}
+
+export function withField<Data extends object, Key extends keyof Data>(
+  data: Data,
+  key: Key,
+  value: Data[Key],
+): Data {
+  return value === data[key] ? data : Object.freeze({ ...data, [key]: value });
+}
+
+export function editContent(message: ChatMessage, edit: Edit): ChatMessage {
+  const { content } = message;
+  if (typeof content === 'string') return withField(message, 'content', content && edit(content));
+  const parts = mapSame(content, (part) =>
+    part.type === 'text' ? withField(part, 'text', edit(part.text)) : part,
+  );
+  return withField(message, 'content', parts);
+}
+
+/** Edits a message's text and its calls' arguments. */
+export function editMessage(message: ChatMessage, edit: Edit): ChatMessage {
+  const edited = editContent(message, edit);
+  if (!message.toolCalls) return edited;
+  const calls = mapSame(message.toolCalls, (call) =>
+    withField(call, 'arguments', edit(call.arguments)),
+  );
+  return withField(edited, 'toolCalls', calls);
+}
+
+/** Edits the strings of JSON-like data. `visits` may keep it out of a key's value. */
+function editData<Data>(
+  data: Data,
+  edit: Edit,
+  visits: (key: string, value: unknown) => boolean,
+): Data {
+  if (typeof data === 'string') return (data && edit(data)) as Data;
+  if (Array.isArray(data))
+    return mapSame(data, (item: unknown) => editData(item, edit, visits)) as Data;
+  if (!isRecord(data)) return data;
+  let copy: Record<string, unknown> | undefined;
+  for (const key of Object.keys(data)) {
+    const value = data[key];
+    const edited = visits(key, value) ? editData(value, edit, visits) : value;
+    if (!Object.is(edited, value)) (copy ??= { ...data })[key] = edited;
+  }
+  return (copy ? Object.freeze(copy) : data) as Data;
+}
+
+/** Credentials that are meant for the provider, such as those of a hosted MCP tool. */
+const FOR_PROVIDER = /^(?:authorization|headers|api_?key)$/i;
+
+export const editSettings = <Settings>(settings: Settings, edit: Edit): Settings =>
+  editData(settings, edit, (key) => !FOR_PROVIDER.test(key));
+
+const SYNTAX = new Set(['name', 'type', 'format', 'pattern', 'required', '$schema', '$ref', '$id']);
+
+/** Edits the prose and the sample values of a tool's definition or an output format. */
+export const editDefinition = <Definition>(definition: Definition, edit: Edit): Definition =>
+  editData(definition, edit, (key, value) => isRecord(value) || !SYNTAX.has(key));
+
+/** All the strings of a model's reasoning, in an order that survives a store that sorts keys. */
+export function reasoningText({ fields }: ProviderData): string {
+  const texts: string[] = [];
+  editData(
+    fields,
+    (text) => (texts.push(text), text),
+    () => true,
+  );
+  return texts.sort().join('\n');
+}
+
+/** Leaves out the reasoning, of a message and of its calls, that fails a test. */
+export function filterReasoning(
+  message: ChatMessage,
+  keeps: (data: ProviderData) => boolean,
+): ChatMessage {
+  const check = <Holder extends { readonly providerData?: ProviderData }>(
+    holder: Holder,
+  ): Holder => {
+    if (!holder.providerData || keeps(holder.providerData)) return holder;
+    const { providerData: _, ...rest } = holder;
+    return Object.freeze(rest) as Holder;
+  };
+  const checked = check(message);
+  return message.toolCalls
+    ? withField(checked, 'toolCalls', mapSame(message.toolCalls, check))
+    : checked;
+}

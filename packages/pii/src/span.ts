@@ -1,0 +1,63 @@
+/** The types that `detectPii` finds. Where two overlap, the earlier one names the result. */
+export const PII_TYPES = [
+  'SECRET',
+  'IBAN',
+  'CREDIT_CARD',
+  'US_SSN',
+  'EMAIL',
+  'IP_ADDRESS',
+  'PHONE',
+] as const;
+
+export type PiiType = (typeof PII_TYPES)[number];
+
+/** Offsets are UTF-16, as for `text.slice(start, end)`. */
+export interface PiiSpan<Type extends string = string> {
+  readonly type: Type;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Sorts spans and joins those that overlap, so that no part of either shows. Lowest rank names it. */
+export function mergeSpans<Type extends string>(
+  spans: PiiSpan<Type>[],
+  rank: (type: Type) => number,
+): PiiSpan<Type>[] {
+  if (spans.length < 2) return spans;
+  const merged: PiiSpan<Type>[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (!last || span.start >= last.end) {
+      merged.push(span);
+      continue;
+    }
+    const type = rank(span.type) < rank(last.type) ? span.type : last.type;
+    merged[merged.length - 1] = { type, start: last.start, end: Math.max(last.end, span.end) };
+  }
+  return merged;
+}
+
+/** Visits each match of a global pattern. Unlike `matchAll`, it does not copy the pattern. */
+export function eachMatch(
+  pattern: RegExp,
+  text: string,
+  visit: (match: RegExpExecArray) => void,
+): void {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+    else visit(match);
+  }
+}
+
+/** What a sticky pattern matches at an offset, or `''`. */
+export function matchAt(pattern: RegExp, text: string, at: number): string {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0] ?? '';
+}
+
+/** Whether a sticky pattern, usually a look-around, holds at an offset. */
+export function holdsAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
