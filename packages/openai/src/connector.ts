@@ -1,5 +1,5 @@
 import { isRecord, type ModelSettings, type Usage } from 'kernel-filters';
-import { type Endpoint, invalidOption, type OpenAIOptions } from './http/endpoint.js';
+import type { Endpoint, OpenAIOptions } from './http/endpoint.js';
 import type { Wire } from './http/read-body.js';
 import { applySettings } from './request/settings.js';
 
@@ -34,7 +34,6 @@ export function originOf(api: string, { url }: Endpoint, model: string): string 
 
 /** What every request of a connector starts from. */
 export function baseBody({ model, settings = {} }: OpenAIModelOptions, maxTokensKey: string): Wire {
-  if (!isRecord(settings)) throw invalidOption('settings must be an object.');
   return applySettings({ model }, settings, maxTokensKey);
 }
 

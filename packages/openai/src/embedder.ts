@@ -1,5 +1,6 @@
+import { optionRule } from 'kernel-filters';
 import { asRecords } from './connector.js';
-import { Endpoint, invalidOption, type OpenAIOptions } from './http/endpoint.js';
+import { Endpoint, type OpenAIOptions } from './http/endpoint.js';
 import { invalidResponse } from './http/errors.js';
 import type { Assembler } from './http/read-body.js';
 
@@ -37,11 +38,10 @@ const ASSEMBLER: Assembler<Float32Array> = {
 export function openAIEmbedder(
   options: OpenAIOptions & { readonly dimensions?: number },
 ): Embedder {
-  const endpoint = new Endpoint('openAIEmbedder', '/embeddings', options, ['dimensions']);
+  const endpoint = new Endpoint('openAIEmbedder', '/embeddings', options, {
+    dimensions: optionRule.count(1),
+  });
   const { model, dimensions } = options;
-  if (dimensions !== undefined && !(Number.isInteger(dimensions) && dimensions > 0)) {
-    throw invalidOption('dimensions of openAIEmbedder must be a whole number above 0.');
-  }
   return (input, { signal } = {}) => {
     const json = JSON.stringify({ model, input, dimensions, encoding_format: 'base64' });
     return endpoint.post(json, ASSEMBLER, signal);

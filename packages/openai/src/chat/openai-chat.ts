@@ -1,9 +1,11 @@
-import type {
-  ChatMessage,
-  ChatModel,
-  CompleteOptions,
-  ModelRequest,
-  ModelResponse,
+import {
+  type ChatMessage,
+  type ChatModel,
+  type CompleteOptions,
+  type ModelRequest,
+  type ModelResponse,
+  type OptionRule,
+  optionRule,
 } from 'kernel-filters';
 import {
   baseBody,
@@ -12,7 +14,7 @@ import {
   providerOf,
   spliceBody,
 } from '../connector.js';
-import { Endpoint, invalidOption } from '../http/endpoint.js';
+import { Endpoint } from '../http/endpoint.js';
 import type { Wire } from '../http/read-body.js';
 import { toolsEncoder } from '../request/encode-once.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
@@ -34,6 +36,14 @@ const CALL_ID = /^.{1,40}$/;
 const MISTRAL_CALL_ID = /^[a-zA-Z0-9]{9}$/;
 const WITH_USAGE = { include_usage: true };
 
+const RULES: Record<string, OptionRule> = {
+  settings: optionRule.object,
+  maxTokensKey: {
+    expected: 'max_tokens or max_completion_tokens',
+    test: (key) => key === 'max_tokens' || key === 'max_completion_tokens',
+  },
+};
+
 const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
   type: 'function',
   function: { name, description: description || undefined, parameters },
@@ -42,9 +52,7 @@ const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
 /** OpenAI's reasoning models refuse the old key, and Ollama ignores the new one. */
 function chooseMaxTokensKey({ url, isAzure }: Endpoint, options: OpenAIChatOptions): string {
   const isOpenAI = isAzure || OPENAI_HOST.test(url.hostname) || OPENAI_MODEL.test(options.model);
-  const key: string = options.maxTokensKey ?? (isOpenAI ? 'max_completion_tokens' : 'max_tokens');
-  if (key === 'max_tokens' || key === 'max_completion_tokens') return key;
-  throw invalidOption('maxTokensKey must be one of: max_tokens, max_completion_tokens.');
+  return options.maxTokensKey ?? (isOpenAI ? 'max_completion_tokens' : 'max_tokens');
 }
 
 /**
@@ -55,6 +63,7 @@ function chooseMaxTokensKey({ url, isAzure }: Endpoint, options: OpenAIChatOptio
 export class OpenAIChat implements ChatModel {
   readonly name: string;
   readonly provider: string;
+  readonly endpoint: string;
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #maxTokensKey: string;
@@ -62,10 +71,10 @@ export class OpenAIChat implements ChatModel {
   readonly #encodeMessages: (messages: readonly ChatMessage[]) => string;
 
   constructor(options: OpenAIChatOptions) {
-    const ownKeys = ['settings', 'maxTokensKey'];
-    const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, ownKeys);
+    const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
     this.name = options.model;
     this.provider = providerOf(endpoint);
+    this.endpoint = endpoint.address;
     this.#endpoint = endpoint;
     this.#origin = originOf('openai-chat', endpoint, options.model);
     this.#maxTokensKey = chooseMaxTokensKey(endpoint, options);

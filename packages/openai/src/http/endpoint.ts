@@ -1,4 +1,4 @@
-import { isRecord, KernelError, onAbort } from 'kernel-filters';
+import { checkOptions, KernelError, type OptionRule, onAbort, optionRule } from 'kernel-filters';
 import { toModelError } from './errors.js';
 import { type Assembler, readBody } from './read-body.js';
 
@@ -6,6 +6,7 @@ import { type Assembler, readBody } from './read-body.js';
 export interface OpenAIClient {
   readonly baseURL: string;
   readonly apiKey?: unknown;
+  readonly deploymentName?: string | undefined;
   post(
     path: string,
     options: {
@@ -34,39 +35,40 @@ export function invalidOption(message: string): KernelError {
   return new KernelError('invalid-option', message);
 }
 
-function checkOptions(owner: string, options: OpenAIOptions, ownKeys: readonly string[]): void {
-  if (!isRecord(options) || typeof options.client?.post !== 'function') {
-    throw invalidOption(`${owner} needs a client: { client: new OpenAI(), model }.`);
-  }
-  if (typeof options.model !== 'string' || !options.model.trim()) {
-    throw invalidOption(`${owner} needs a model's name: { client, model: 'gpt-4.1-mini' }.`);
-  }
-  const { idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
-  if (typeof idleTimeoutMs !== 'number' || !(idleTimeoutMs > 0)) {
-    throw invalidOption(`idleTimeoutMs of ${owner} must be a number above 0.`);
-  }
-  const known = ['client', 'model', 'idleTimeoutMs', ...ownKeys];
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown) {
-    throw invalidOption(`${owner} has no option "${unknown}". It has: ${known.join(', ')}.`);
-  }
-}
+const RULES = {
+  client: optionRule.required(optionRule.having('post', 'a client, such as new OpenAI()')),
+  model: optionRule.required({
+    expected: "a model's name",
+    test: (name) => typeof name === 'string' && name.trim() !== '',
+  }),
+  idleTimeoutMs: optionRule.positive,
+};
 
 /** One path of the API. The SDK does the auth, routing and retries; the body is read here. */
 export class Endpoint {
   readonly url: URL;
+  /** Without credentials or query. */
+  readonly address: string;
   readonly isAzure: boolean;
   readonly #client: OpenAIClient;
   readonly #path: string;
   readonly #idleTimeoutMs: number;
 
-  constructor(owner: string, path: string, options: OpenAIOptions, ownKeys: readonly string[]) {
-    checkOptions(owner, options, ownKeys);
+  constructor(
+    owner: string,
+    path: string,
+    options: OpenAIOptions,
+    ownRules: Record<string, OptionRule>,
+  ) {
+    checkOptions(owner, options, { ...RULES, ...ownRules });
     const { client, idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
     if (!URL.canParse(client.baseURL) || !new URL(client.baseURL).host) {
       throw invalidOption(`The client's baseURL must be a URL such as http://localhost:11434/v1.`);
     }
     this.url = new URL(client.baseURL);
+    // An Azure client that names a deployment sends every model's requests there.
+    const deployment = client.deploymentName ? `/deployments/${client.deploymentName}` : '';
+    this.address = this.url.origin + this.url.pathname.replace(/\/+$/, '') + deployment + path;
     this.isAzure = 'apiVersion' in client;
     this.#client = client;
     this.#path = path;

@@ -107,8 +107,10 @@ function sdkFailure(error: unknown): Failure {
     return new Failure(describe(error), { retryable: false });
   }
   if (typeof error.status === 'number') return httpFailure(error.status, error);
-  const code = /timed out/.test(String(error.message)) ? 'model-timeout' : 'connection-failed';
-  return new Failure(describe(error), { code, retryable: true });
+  // The caller's own abort never gets here, so an abort is the SDK's time-out.
+  const message = describe(error);
+  const code = /timed out|aborted/.test(message) ? 'model-timeout' : 'connection-failed';
+  return new Failure(message, { code, retryable: true });
 }
 
 /** Has no `cause`: the SDK's error holds the server's body and headers, which may echo the key. */

@@ -1,9 +1,10 @@
-import type {
-  ChatMessage,
-  ChatModel,
-  CompleteOptions,
-  ModelRequest,
-  ModelResponse,
+import {
+  type ChatMessage,
+  type ChatModel,
+  type CompleteOptions,
+  type ModelRequest,
+  type ModelResponse,
+  optionRule,
 } from 'kernel-filters';
 import {
   baseBody,
@@ -43,15 +44,19 @@ const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
 export class OpenAIResponses implements ChatModel {
   readonly name: string;
   readonly provider: string;
+  readonly endpoint: string;
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #base: Wire;
   readonly #encodeInput: (messages: readonly ChatMessage[]) => string;
 
   constructor(options: OpenAIModelOptions) {
-    this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, ['settings']);
+    this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
+      settings: optionRule.object,
+    });
     this.name = options.model;
     this.provider = providerOf(this.#endpoint);
+    this.endpoint = this.#endpoint.address;
     this.#origin = originOf('openai-responses', this.#endpoint, options.model);
     const include = WITHOUT_REASONING.test(options.model) ? undefined : [ENCRYPTED_REASONING];
     this.#base = { include, ...baseBody(options, MAX_TOKENS_KEY) };

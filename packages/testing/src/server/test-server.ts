@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { isRecord, KernelError } from 'kernel-filters';
+import { checkOptions, isRecord, optionRule } from 'kernel-filters';
 import { checkScript, perform, type Script } from '../script.js';
 import { CHAT_FORMAT } from './chat-format.js';
 import { type Embed, toEmbeddings } from './embeddings.js';
@@ -26,7 +26,7 @@ export interface TestServer {
   /** How many requests are neither answered in full nor cancelled. */
   readonly pending: number;
   /** Also drops open connections. */
-  close(): Promise<void>;
+  readonly close: () => Promise<void>;
 }
 
 /** Only the end of the path counts, so that Azure's `/deployments/name/...` is served too. */
@@ -50,14 +50,14 @@ async function readRequest(request: IncomingMessage): Promise<RequestBody> {
  */
 export async function startTestServer(
   script: Script<RequestBody, ServerMessage>,
-  { embed, record = true, ...unknown }: TestServerOptions = {},
+  options: TestServerOptions = {},
 ): Promise<TestServer> {
   checkScript(script);
-  const [stray] = Object.keys(unknown);
-  if (stray) {
-    const message = `startTestServer has no option "${stray}". It has: embed, record.`;
-    throw new KernelError('invalid-option', message);
-  }
+  checkOptions('startTestServer', options, {
+    embed: optionRule.function,
+    record: optionRule.boolean,
+  });
+  const { embed, record = true } = options;
   const requests: RequestBody[] = [];
   let steps = 0;
   let pending = 0;

@@ -1,0 +1,33 @@
+import { expect, test } from '@jest/globals';
+import { Kernel, textOf } from 'kernel-filters';
+import { scriptedModel } from 'kernel-filters/testing';
+import { drain, inBothModes } from '../../core/test/modes.js';
+
+inBothModes('scriptedModel', (mode) => {
+  test('answers in turn, records its requests, and says when it has run out', async () => {
+    const model = scriptedModel([
+      'One',
+      ({ messages }, index) => `${textOf(messages[0].content)} ${index}`,
+    ]);
+    const kernel = new Kernel({ model });
+    expect((await mode.chat(kernel, 'a')).value).toBe('One');
+    expect((await mode.chat(kernel, 'b')).value).toBe('b 1');
+    await expect(mode.chat(kernel, 'c')).rejects.toMatchObject({ code: 'script-exhausted' });
+    expect(model.requests.map(({ messages }) => messages[0].content)).toEqual(['a', 'b', 'c']);
+  });
+});
+
+test('streams the pieces that it is given', async () => {
+  const model = scriptedModel([{ text: ['a', 'b c'] }]);
+  expect((await drain(new Kernel({ model }).chatStream('Hi'))).texts).toEqual(['a', 'b c']);
+});
+
+test('refuses a result without its call', async () => {
+  const request = {
+    messages: [{ role: 'tool', toolCallId: 'x', content: '' }],
+    tools: [],
+    settings: {},
+  };
+  const answer = scriptedModel(['Hi']).complete(request, { signal: new AbortController().signal });
+  await expect(answer).rejects.toMatchObject({ status: 400 });
+});
