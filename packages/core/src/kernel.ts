@@ -44,8 +44,9 @@ export interface Plugin<State = KernelState> extends PluginOptions<State> {
 type StageList<Context, State> = FilterList<Filter<State> | FilterFunction<Context>>;
 
 /** The arguments may be left out only if the function needs none. */
-type CallWith<Args, State> =
-  Record<never, never> extends Args
+type CallWith<Args, State> = [Args] extends [never]
+  ? [args?: Arguments, options?: RunOptions<State>]
+  : Record<never, never> extends Args
     ? [args?: Args, options?: RunOptions<State>]
     : [args: Args, options?: RunOptions<State>];
 
@@ -168,11 +169,7 @@ export class Kernel<State extends object = KernelState> {
     fn: KernelFunction<Args, Value>,
     ...rest: CallWith<NoInfer<Args>, State>
   ): Promise<KernelResult<Value>>;
-  invoke(
-    fn: string | KernelFunction,
-    args?: Arguments,
-    options?: RunOptions<State>,
-  ): Promise<KernelResult>;
+  invoke(fullName: string, args?: Arguments, options?: RunOptions<State>): Promise<KernelResult>;
   invoke(
     fn: string | KernelFunction,
     args: unknown = {},
@@ -185,11 +182,7 @@ export class Kernel<State extends object = KernelState> {
     fn: KernelFunction<Args, Value>,
     ...rest: CallWith<NoInfer<Args>, State>
   ): KernelStream<Value>;
-  invokeStream(
-    fn: string | KernelFunction,
-    args?: Arguments,
-    options?: RunOptions<State>,
-  ): KernelStream;
+  invokeStream(fullName: string, args?: Arguments, options?: RunOptions<State>): KernelStream;
   invokeStream(
     fn: string | KernelFunction,
     args: unknown = {},

@@ -105,6 +105,21 @@ inBothModes('chat-completion filters', ({ chat }) => {
     expect([ran, refused]).toEqual([['b'], ['a', 'blocked', 'no-a']]);
   });
 
+  test('a call that a filter marks as blocked does not run, and the mark is not stored', async () => {
+    const { run, ran, history } = withFilter([calls('a', 'b'), 'ok'], async (context, next) => {
+      await next();
+      const { message } = context.response;
+      const blocked = { reason: 'Not a.', by: 'guard' };
+      const toolCalls = message.toolCalls?.map((call) =>
+        call.name === 'a' ? { ...call, blocked } : call,
+      );
+      context.response = { ...context.response, message: { ...message, toolCalls } };
+    });
+    await run();
+    expect([ran, results(history)[0]]).toEqual([['b'], 'The tool did not run. Not a.']);
+    expect(history.at(1).toolCalls[0]).not.toHaveProperty('blocked');
+  });
+
   test('arguments are validated as the filters left them', async () => {
     const { run, history } = withFilter(
       [calls({ name: 'math-double', arguments: { n: 'N' } }), 'ok'],

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { ChatHistory, KernelError, promptFunction } from 'kernel-filters';
+import { ChatHistory, KernelError, promptFunction, textOf } from 'kernel-filters';
 import { calls, coded, contents, expectValid, results, setup, tool } from './fixtures.js';
 import { inBothModes } from './modes.js';
 
@@ -124,6 +124,26 @@ inBothModes('pausing', ({ chat, invoke, invokePrompt, resume }) => {
   test('a call that nobody approved does not run, even on a kernel without the guard', async () => {
     const { kernel, ran } = setup();
     expect([(await resume(kernel, copy(VERSION_1), {})).status, ran]).toEqual(['completed', []]);
+  });
+
+  test('a snapshot holds messages and arguments as beforeStore left them', async () => {
+    const { kernel } = guarded([calls('agent'), { text: 'secret', ...calls('a') }]);
+    kernel.filters.push((context, next) => {
+      context.allowStreaming();
+      context.beforeStore((message) => ({
+        ...message,
+        content: textOf(message.content).replace('secret', '#'),
+      }));
+      return next();
+    });
+    const { snapshot } = await invokePrompt(
+      kernel,
+      '{{$a}} {{$b}}',
+      { a: 'secret', b: ['secret'] },
+      { tools: 'all' },
+    );
+    expect(snapshot.arguments).toEqual({ a: '#', b: ['#'] });
+    expect(JSON.stringify(snapshot.turn.waiting)).not.toContain('secret');
   });
 
   test('resume refuses what it cannot honour, before anything runs', async () => {

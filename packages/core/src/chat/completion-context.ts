@@ -34,7 +34,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
   readonly history: ChatHistory;
   readonly requestSequenceIndex: number;
   model: ChatModel;
-  /** The model's own text, before any filter. */
+  /** The text with which the model's reasoning may be stored. */
   modelText: string | undefined;
   readonly #original: ModelRequest;
   #response: ModelResponse | undefined;
@@ -169,6 +169,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
     if (!response) return;
     const before = textOf(response.message.content);
     const content = editor.whole(before);
+    if (editor.keepsReasoning && before === this.modelText) this.modelText = content;
     if (content !== before)
       this.#response = { ...response, message: { ...response.message, content } };
     this.seal();

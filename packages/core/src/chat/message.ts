@@ -33,6 +33,8 @@ export interface ToolCall {
   /** JSON text, as the model wrote it. */
   readonly arguments: string;
   readonly providerData?: ProviderData;
+  /** A chat-completion filter sets it on a response's call to block that call. It is not stored. */
+  readonly blocked?: { readonly reason: string; readonly by: string };
 }
 
 /** Frozen once it is in a history, so work on a frozen message can be cached in a `WeakMap`. */

@@ -124,7 +124,8 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
 
 function findTarget({ invocation, round, offered }: Site, slot: Slot): Callable | Refusal {
   if (round.terminations > 0) return { outcome: 'skipped', reason: RUN_ENDED };
-  const name = round.names[slot.index] as string;
+  const { name, blocked } = slot.given;
+  if (blocked) return { outcome: 'blocked', reason: blocked.reason, blockedBy: blocked.by };
   const fn = offered.some((tool) => tool.name === name) && invocation.scope.registry.find(name);
   if (fn) return slot.arguments ? fn : { outcome: 'invalid', reason: NOT_JSON };
   const blockedBy = round.completion?.withdrawerOf(name);

@@ -10,6 +10,8 @@ import type { Turn } from './turn.js';
 
 /** One call of a round. */
 export interface Slot {
+  /** As the response had it: a repaired name must not reach another function. */
+  readonly given: ToolCall;
   /** As the history has it. */
   readonly call: ToolCall;
   readonly index: number;
@@ -38,8 +40,10 @@ function toSlot(given: ToolCall, id: string, index: number): Slot {
     : String((given.name as string | undefined) ?? '')
         .slice(0, MAX_NAME_LENGTH)
         .replace(/[^\w-]/g, '_') || '_';
-  const call = { ...given, id, name, arguments: args ? text : '{}' };
-  return { call, index, arguments: args, progress: new Progress(), outcome: undefined };
+  const { providerData } = given;
+  const stored = { id, name, arguments: args ? text : '{}' };
+  const call = providerData ? { ...stored, providerData } : stored;
+  return { given, call, index, arguments: args, progress: new Progress(), outcome: undefined };
 }
 
 /** One response's tool calls and their place in the history. */
@@ -47,8 +51,7 @@ export class ToolRound {
   readonly turn: Turn;
   readonly request: ChatMessage;
   readonly slots: readonly Slot[];
-  /** The names as the model wrote them: a repaired name must not reach another function. */
-  readonly names: readonly string[];
+
   /** Absent when the round was restored from a snapshot. */
   readonly completion: CompletionContext | undefined;
   /** How many calls have `terminate` set. */
@@ -58,7 +61,7 @@ export class ToolRound {
     const calls = message.toolCalls as readonly ToolCall[];
     this.turn = turn;
     this.completion = completion;
-    this.names = calls.map(({ name }) => name);
+
     this.slots = calls.map((call, i) =>
       toSlot(call, completion ? turn.claimId(call.id) : call.id, i),
     );

@@ -1,4 +1,5 @@
 import { KernelError } from '../errors.js';
+import { isTracer } from '../filters/chains.js';
 import type { FunctionResult, MessageEdit } from '../filters/context.js';
 import { promptOf } from '../functions/callable.js';
 import type { Invocation } from '../functions/invocation.js';
@@ -6,8 +7,8 @@ import type { Arguments } from '../functions/kernel-function.js';
 import { copyData, isSameData } from '../json.js';
 import { RenderContext } from '../prompts/render-context.js';
 import { ChatHistory, invalidHistory } from './history.js';
-import { findPairingProblem } from './history-check.js';
-import type { ChatMessage } from './message.js';
+import { findMessageProblem, findPairingProblem } from './history-check.js';
+import { type ChatMessage, textOf, valueToText } from './message.js';
 import { withoutResult } from './notices.js';
 import type { Slot, ToolRound } from './tool-round.js';
 
@@ -26,6 +27,14 @@ function withheld({ role, toolCalls, toolCallId }: ChatMessage): ChatMessage {
   if (!toolCalls) return { role, content: WITHHELD };
   const calls = toolCalls.map(({ id, name }) => ({ id, name, arguments: '{}' }));
   return { role, content: '', toolCalls: calls };
+}
+
+function parseLike(original: unknown, text: string): unknown {
+  try {
+    return typeof original === 'string' ? text : JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 /** One prompt's addition to a history. It grows in place, and is kept or undone when the run ends. */
@@ -160,7 +169,7 @@ export class Turn {
     } finally {
       this.isClosed = true;
       if (!isKept && this.#isShared) this.history.reset(this.#before);
-      else if (this.edits.length > 0 && (this.#isShared || isKept)) await this.#applyEdits();
+      else if (this.#isShared || isKept) await this.applyEdits();
       busy.delete(this.history);
     }
   }
@@ -181,7 +190,8 @@ export class Turn {
    */
   async #askForTheRecord(invocation: Invocation): Promise<boolean> {
     const prompt = promptOf(invocation.function);
-    const { length } = invocation.scope.chains.for(invocation.function)['prompt-render'];
+    const layers = invocation.scope.chains.for(invocation.function)['prompt-render'];
+    const { length } = layers.filter(({ source }) => !isTracer(source));
     if (!prompt || prompt.template.hasCalls || length > (invocation.workResult ? 1 : 0))
       return false;
     const render = new RenderContext(invocation, prompt, {});
@@ -211,15 +221,31 @@ export class Turn {
     );
   }
 
-  async #applyEdits(): Promise<void> {
-    for (const [index, original] of this.#added()) {
-      try {
-        let message = original;
-        for (const edit of this.edits) message = await edit(message);
-        if (message !== original) this.history.splice(index, 1, message);
-      } catch {
-        this.history.splice(index, 1, withheld(original));
-      }
+  /** A paused prompt's arguments are stored too, and it will not render them again. */
+  async editArguments(args: Arguments): Promise<Arguments> {
+    const edited = { ...args };
+    for (const [key, value] of Object.entries(args)) {
+      const text = valueToText(value);
+      const { content } = await this.#edit({ role: 'user', content: text });
+      if (content !== text) edited[key] = parseLike(value, textOf(content));
+    }
+    return edited;
+  }
+
+  async applyEdits(): Promise<void> {
+    for (const [index, original] of this.edits.length > 0 ? this.#added() : []) {
+      const message = await this.#edit(original);
+      if (message !== original) this.history.splice(index, 1, message);
+    }
+  }
+
+  async #edit(original: ChatMessage): Promise<ChatMessage> {
+    try {
+      let message = original;
+      for (const edit of this.edits) message = await edit(message);
+      return findMessageProblem(message) ? withheld(original) : message;
+    } catch {
+      return withheld(original);
     }
   }
 

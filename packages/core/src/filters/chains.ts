@@ -68,6 +68,13 @@ function membersOf(filter: Filter, inherited: Omit<Member, 'filter'>): Member[] 
   return [member, ...parts];
 }
 
+/** A tracer only watches, so it does not count as a filter that could have changed something. */
+export const isTracer = (source: FilterInput): boolean => 'wrapFilter' in source;
+
+/** A tracer that asks for either end of a chain gets the very end, so that it sees every filter. */
+const edge = ({ source, order }: Member): number =>
+  isTracer(source) && !Number.isFinite(order) ? Math.sign(order) : 0;
+
 function compile(inputs: readonly FilterInput[]): Chains {
   const members = inputs
     .flatMap((source, index) =>
@@ -77,7 +84,7 @@ function compile(inputs: readonly FilterInput[]): Chains {
         source,
       }),
     )
-    .sort((a, b) => (a.order === b.order ? 0 : a.order - b.order));
+    .sort((a, b) => (a.order === b.order ? edge(a) - edge(b) : a.order - b.order));
   const tracers = members.filter(({ filter }) => filter.wrapFilter);
   const layersOf = (stage: Stage): Layer[] =>
     members.flatMap(({ filter, name, source }) => {

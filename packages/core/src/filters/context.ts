@@ -59,6 +59,8 @@ export interface FilterContext<State = KernelState> {
 export interface TextTransform {
   push(text: string): string;
   flush?(): string;
+  /** It takes nothing out of the text, so the model's reasoning may be stored with the answer. */
+  readonly keepsReasoning?: boolean;
 }
 
 /** `held` is the default: text waits until the filter has returned. Choose before `next`. */

@@ -49,9 +49,9 @@ export interface Filter<State = KernelState> {
   readonly onToolCallRefused?: (call: RefusedToolCall<State>) => Promise<void> | void;
   /** For tracers: wraps every other filter's method, once, when a chain is built. */
   readonly wrapFilter?: (
-    method: FilterFunction<AnyContext<State>>,
+    method: FilterFunction<AnyContext>,
     layer: FilterLayer,
-  ) => FilterFunction<AnyContext<State>>;
+  ) => FilterFunction<AnyContext>;
 }
 
 /** A bare function is a function-invocation filter. */

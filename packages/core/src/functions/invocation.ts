@@ -196,6 +196,7 @@ export class Invocation extends TextContext implements FunctionInvocationContext
     }
     if (pending && !decision?.approved) {
       this.block(decision?.reason ?? 'It was not approved.');
+      this.blockedBy = pending.pausedBy;
       return Promise.resolve();
     }
     this.signal.throwIfAborted();

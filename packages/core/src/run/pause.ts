@@ -30,6 +30,15 @@ function entryOf(fn: Callable): RunSnapshot['entry'] {
   return { kind: 'template', template: promptOf(fn)?.template.source as string };
 }
 
+/** A nested prompt's messages are stored only in a snapshot. */
+async function editNestedTurns({ turn }: Progress): Promise<void> {
+  for (const { outcome, progress } of turn?.round?.slots ?? []) {
+    if (outcome !== 'paused') continue;
+    await progress.turn?.applyEdits();
+    await editNestedTurns(progress);
+  }
+}
+
 /** Writes down a paused run, and tells the filters that paused it. */
 export async function takeSnapshot(root: Invocation, args: Arguments): Promise<RunSnapshot> {
   const pending: PendingCall[] = [];
@@ -64,6 +73,8 @@ export async function takeSnapshot(root: Invocation, args: Arguments): Promise<R
     };
   }
 
+  await editNestedTurns(root.progress);
+  const { turn } = root.progress;
   const { tools, toolChoice, maxToolRounds, concurrency, settings, model, filters } = root.options;
   // JSON has no Infinity.
   const finite = (n?: number): number | undefined => n && Math.min(n, Number.MAX_SAFE_INTEGER);
@@ -72,7 +83,7 @@ export async function takeSnapshot(root: Invocation, args: Arguments): Promise<R
     id: crypto.randomUUID(),
     runId: root.runId,
     entry: entryOf(root.function),
-    arguments: args,
+    arguments: turn?.round ? await turn.editArguments(args) : args,
     options: {
       tools,
       toolChoice,

@@ -21,6 +21,10 @@ export class TextEditor {
     this.#factories.push(create);
   }
 
+  get keepsReasoning(): boolean {
+    return this.#transforms.every(({ keepsReasoning }) => keepsReasoning);
+  }
+
   /** Starts a message. */
   open(): void {
     this.#input = this.#output = '';
