@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { registerAuditCommand } from './audit/command.js';
 import { errorLine } from './exit.js';
+import { registerHooksCommand } from './hooks/command.js';
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
@@ -17,5 +18,6 @@ export function createProgram(): Command {
       outputError: (text, write) => write(errorLine(text.replace(/^error: /, '').trimEnd())),
     });
   registerAuditCommand(program);
+  registerHooksCommand(program);
   return program;
 }

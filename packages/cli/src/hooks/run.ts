@@ -1,0 +1,101 @@
+import { isRecord, KernelError } from 'kernel-filters';
+import {
+  type HookReport,
+  loadHooks,
+  runHooks,
+  type TrialEvent,
+  type TrialResult,
+} from 'kernel-filters/shell-hooks';
+import { CliError, ExitCode, messageOf } from '../exit.js';
+import { paint, print, safeJson, safeLine, safeText, warn } from '../terminal.js';
+import { commandOf, placeOf } from './format.js';
+
+export interface RunOptions
+  extends Pick<TrialEvent, 'tool' | 'prompt' | 'error' | 'source' | 'failOpen'> {
+  readonly hooks?: string[];
+  readonly input?: string;
+  readonly command?: string;
+  readonly result?: string;
+  readonly cwd?: string;
+  readonly json?: boolean;
+}
+
+const MAX_SHOWN_LENGTH = 2000;
+
+function parseInput(text = '{}'): Record<string, unknown> {
+  let input: unknown;
+  try {
+    input = JSON.parse(text);
+  } catch (error) {
+    throw new CliError(`--input is not JSON: ${messageOf(error)}`);
+  }
+  if (!isRecord(input)) throw new CliError('--input must be a JSON object.');
+  return input;
+}
+
+function printField(label: string, value: unknown): void {
+  const text =
+    typeof value === 'string' ? value.trim() : value === undefined ? '' : safeJson(value);
+  if (!text) return;
+  const shown = text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text;
+  print(`  ${label}: ${safeText(shown).replaceAll('\n', '\n    ')}`);
+}
+
+function printReport({ handler, exitCode, fault, stdout, stderr, durationMs }: HookReport): void {
+  print(`$ ${commandOf(handler)}  ${placeOf(handler)}`);
+  const ending = fault ? paint('red', `fault: it ${fault}`) : `exit ${exitCode}`;
+  print(`  ${ending}, ${durationMs} ms${handler.async ? ', in the background' : ''}`);
+  printField('stdout', stdout);
+  printField('stderr', stderr);
+}
+
+function printResult(result: TrialResult): void {
+  if (result.reports.length === 0) return print(`No ${result.event} hook matches.`);
+  result.reports.forEach(printReport);
+  print(
+    `${paint('bold', 'Decision:')} ${result.stopReason ? 'halt' : (result.decision ?? 'none')}`,
+  );
+  printField('reason', result.reason);
+  printField('halted', result.stopReason);
+  printField('context', result.context);
+  printField('new input', result.updatedInput);
+  printField('new result', result.updatedOutput);
+}
+
+function exitCodeFor({ decision, stopReason, reports }: TrialResult): number {
+  if (decision === 'deny' || stopReason) return ExitCode.blocked;
+  if (decision === 'ask') return ExitCode.paused;
+  return reports.some(({ fault }) => fault) ? ExitCode.failed : ExitCode.ok;
+}
+
+export async function run(event: string, named: string[], options: RunOptions): Promise<void> {
+  const { hooks: more = [], cwd, json, command, input, ...facts } = options;
+  const paths = [...named, ...more];
+  if (paths.length === 0)
+    throw new CliError('Name a hook file or a plugin folder after the event.');
+  const trial = {
+    ...(command !== undefined && { tool: 'Bash' }),
+    ...facts,
+    input: { ...parseInput(input), ...(command !== undefined && { command }) },
+  };
+  // Hooks lead their own process groups, which a Ctrl-C reaches only through our exit.
+  process.once('SIGINT', () => process.exit(ExitCode.interrupted));
+  let result: TrialResult;
+  try {
+    const hooks = await loadHooks(paths, { cwd });
+    for (const { kind, message } of hooks.warnings)
+      if (kind !== 'not-portable') warn(safeLine(message));
+    result = await runHooks(hooks, event, trial);
+  } catch (error) {
+    throw error instanceof KernelError ? new CliError(safeLine(error.message)) : error;
+  }
+  process.exitCode = exitCodeFor(result);
+  if (!json) return printResult(result);
+  const reports = result.reports.map(({ handler: { file, path, command }, ...report }) => ({
+    file,
+    path,
+    command,
+    ...report,
+  }));
+  print(safeJson({ ...result, reports }));
+}

@@ -1,0 +1,54 @@
+import type { SimpleCommand } from './shell-commands.js';
+import { ANY_TEXT, ANY_WORDS } from './shell-words.js';
+import { compileWildcard } from './wildcard.js';
+
+type CommandTest = (line: string, commands: readonly SimpleCommand[] | undefined) => boolean;
+
+const UNKNOWN = new RegExp(`[${ANY_TEXT}${ANY_WORDS}]`);
+
+/**
+ * Whether a variable or substitution could supply the words that the pattern starts with.
+ * `git $verb` may be a commit; `echo $(date)` cannot be one.
+ */
+function couldStartWith(words: readonly string[], head: readonly string[]): boolean {
+  let hasUnknown = false;
+  for (const [i, wanted] of head.entries()) {
+    const word = words[i];
+    if (word === undefined) return false;
+    const [known = '', ...after] = word.split(UNKNOWN);
+    const isOpen = i === head.length - 1;
+    const fits = isOpen && known.startsWith(wanted);
+    if (!fits && !(after.length > 0 ? wanted.startsWith(known) : known === wanted)) return false;
+    if (fits) break;
+    const ending = after.at(-1) ?? '';
+    // `$HOME/bin/tool` names its program, whatever the folder is.
+    const namesProgram = i === 0 && ending.includes('/');
+    if (word.includes(ANY_WORDS) && !namesProgram) return true;
+    if ((namesProgram || !isOpen) && !wanted.endsWith(ending)) return false;
+    hasUnknown ||= after.length > 0;
+  }
+  return hasUnknown;
+}
+
+function compileAlternative(given: string): (command: SimpleCommand) => boolean {
+  const pattern = given.replace(/:\*$/, ' *').replace(/\s+/g, ' ');
+  const matchesWhole = compileWildcard(pattern);
+  const matchesBare = pattern.endsWith(' *') ? compileWildcard(pattern.slice(0, -2)) : undefined;
+  const matches = (text: string): boolean => matchesWhole(text) || matchesBare?.(text) === true;
+  const head = (pattern.split('*')[0] as string).split(' ').filter(Boolean);
+  const hasQuoting = /["'\\$]/.test(pattern);
+  return ({ text, source, words, hasUnknown }) =>
+    matches(text) || (hasQuoting && matches(source)) || (hasUnknown && couldStartWith(words, head));
+}
+
+/** The specifier of a `Bash(...)` rule. A line whose commands cannot be told matches. */
+export function compileCommandPattern(specifier: string): CommandTest {
+  // `a*|b*` lists alternatives; `a * | b` speaks of a pipeline, which only the whole line shows.
+  const alternatives = specifier.split(/(?<=[^\s|])\|(?=[^\s|])/).map(compileAlternative);
+  const matchesLine = /[|;&<>]/.test(specifier) ? compileWildcard(specifier) : undefined;
+  return (line, commands) => {
+    if (!commands || matchesLine?.(line.trim())) return true;
+    for (const matches of alternatives) if (commands.some(matches)) return true;
+    return false;
+  };
+}

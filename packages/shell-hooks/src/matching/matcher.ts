@@ -1,0 +1,67 @@
+import type { Dialect } from '../events.js';
+import { boundedTest } from './bounded-test.js';
+import { type InputTest, parseRule, type Rule, splitOutsideParentheses } from './rule.js';
+import { isHostTool } from './tool-names.js';
+
+/** `true` or `false` when the name settles it, else the test that the arguments must pass. */
+export type Matcher = (name: string) => boolean | InputTest;
+
+const NAME_LIST = /^[\w\s,|-]+$/;
+
+/** Claude Code puts the owning plugin in an MCP server's name. A kernel knows only the server. */
+const PLUGIN_SCOPE = /(?<=mcp__)plugin_[^_|,]+_(?=[^_])/g;
+
+function compileRegExp(source: string, dialect: Dialect): ((name: string) => boolean) | undefined {
+  let pattern: RegExp;
+  try {
+    pattern = new RegExp(source);
+    if (dialect === 'copilot') pattern = new RegExp(`^(?:${source})$`);
+  } catch {
+    return undefined;
+  }
+  // A repeated group can backtrack exponentially.
+  const repeats = /\)[*+{]/.test(source) ? Infinity : source.split(/[*+?{]/).length;
+  return (name) => boundedTest(pattern, repeats, name);
+}
+
+function asRule(piece: string): Rule | undefined {
+  return piece.endsWith(')') && !piece.endsWith('(.*)') ? parseRule(piece) : undefined;
+}
+
+/** `Notebook(Edit|Read)` has a rule's form too, and is a regular expression. */
+export function holdsRule(matcher: string): boolean {
+  return splitOutsideParentheses(matcher).some((piece) => {
+    const rule = asRule(piece);
+    return rule !== undefined && (isHostTool(rule.tool) || /[\s:/]/.test(piece));
+  });
+}
+
+function compileReading(text: string, dialect: Dialect): Matcher | undefined {
+  const pieces = splitOutsideParentheses(text);
+  if (NAME_LIST.test(text)) return (name) => pieces.includes(name);
+  const rules = pieces.flatMap((piece) => asRule(piece) ?? []);
+  if (rules.length === 0) return compileRegExp(text, dialect);
+  const others = pieces.filter((piece) => !asRule(piece)).map((p) => compileReading(p, dialect));
+  // Unanchored, the regular reading of `Bash(x*)` would take every name that holds "Bash".
+  const regExp = compileRegExp(text, holdsRule(text) ? 'copilot' : dialect);
+  if (others.includes(undefined)) return regExp;
+  return (name) => {
+    if (others.some((other) => other?.(name))) return true;
+    const tests = rules.filter((rule) => rule.covers(name)).map((rule) => rule.test);
+    return tests.length > 0 ? anyOf(tests) : (regExp?.(name) ?? false);
+  };
+}
+
+export function anyOf(results: readonly (boolean | InputTest)[]): boolean | InputTest {
+  if (results.includes(true)) return true;
+  const tests = [...new Set(results.filter((result) => typeof result === 'function'))];
+  return tests.length > 1 ? (input) => tests.some((test) => test(input)) : (tests[0] ?? false);
+}
+
+/** Returns nothing for text that is no matcher. */
+export function compileMatcher(text: string, dialect: Dialect): Matcher | undefined {
+  const whole = compileReading(text, dialect);
+  const unscoped = text.replace(PLUGIN_SCOPE, '');
+  const short = unscoped === text ? undefined : compileReading(unscoped, dialect);
+  return whole && short ? (name) => anyOf([whole(name), short(name)]) : whole;
+}

@@ -1,0 +1,50 @@
+import { isRecord, KernelError, optionRule } from 'kernel-filters';
+import type { ToolAlias } from './matching/tool-names.js';
+import type { HookReport } from './running/report.js';
+
+/** A hook wants a person to confirm a tool call. */
+export interface AskRequest {
+  /** The function's full name. */
+  readonly tool: string;
+  /** The arguments that will run, after any rewrite. */
+  readonly arguments: Readonly<Record<string, unknown>>;
+  readonly reason: string;
+  readonly state: Readonly<Record<string, unknown>>;
+  readonly signal: AbortSignal;
+}
+
+export interface ShellHooksOptions {
+  /** Only `true` lets the call run. Without this callback, `ask` denies. */
+  readonly ask?: (request: AskRequest) => boolean | Promise<boolean>;
+  /** From a function's full name to the name that hooks know it by: `{ 'shell.run': 'Bash' }`. */
+  readonly toolAliases?: Readonly<Record<string, string | ToolAlias>>;
+  /** A guard that fails lets the work go on, as in Claude Code. Default `false`. */
+  readonly failOpen?: boolean;
+  /** Extra variables for every hook. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Called for each hook that ran. Without it, a hook's failure is a process warning. */
+  readonly onReport?: (report: HookReport) => void;
+}
+
+export const isString = (value: unknown): value is string => typeof value === 'string';
+const mapOf =
+  (isValid: (value: unknown) => boolean) =>
+  (value: unknown): boolean =>
+    isRecord(value) && Object.values(value).every(isValid);
+
+const isAlias = (alias: unknown): boolean =>
+  isString(alias) ||
+  (isRecord(alias) && isString(alias.name) && mapOf(isString)(alias.arguments ?? {}));
+
+export const FILTER_RULES = {
+  ask: optionRule.function,
+  toolAliases: { expected: "an object such as { 'shell.run': 'Bash' }", test: mapOf(isAlias) },
+  failOpen: optionRule.boolean,
+  env: { expected: 'an object of strings', test: mapOf(isString) },
+  onReport: optionRule.function,
+};
+
+export const SIGNAL_RULE = optionRule.having('throwIfAborted', 'an AbortSignal');
+
+export const invalidOption = (message: string): KernelError =>
+  new KernelError('invalid-option', message);

@@ -1,0 +1,112 @@
+import { checkOptions, optionRule } from 'kernel-filters';
+import { findEvent, HOOK_EVENTS, type HookEvent, isToolEvent } from './events.js';
+import type { LoadedHooks } from './handler.js';
+import {
+  FILTER_RULES,
+  invalidOption,
+  isString,
+  SIGNAL_RULE,
+  type ShellHooksOptions,
+} from './options.js';
+import { Judgement } from './running/judgement.js';
+import type { HookReport } from './running/report.js';
+import { Conversation, HookRunner, type Occasion } from './running/runner.js';
+import type { Verdict } from './running/verdict.js';
+
+/** A made-up event. Each event reads the fields that it has. */
+export interface TrialEvent extends Pick<ShellHooksOptions, 'failOpen' | 'env'> {
+  /** The tool's name as hooks know it, or the subagent's. */
+  readonly tool?: string;
+  readonly input?: Record<string, unknown>;
+  /** The tool's result, or the model's answer. */
+  readonly result?: unknown;
+  readonly prompt?: string;
+  readonly error?: string;
+  /** What a SessionStart or SessionEnd matcher sees. */
+  readonly source?: string;
+  readonly signal?: AbortSignal;
+}
+
+export interface TrialResult extends Verdict {
+  readonly event: HookEvent;
+  /** One for each hook that ran, `async` ones included. */
+  readonly reports: readonly HookReport[];
+}
+
+const RULES = {
+  tool: optionRule.string,
+  input: optionRule.object,
+  result: { expected: 'any value', test: () => true },
+  prompt: optionRule.string,
+  error: optionRule.string,
+  source: optionRule.string,
+  signal: SIGNAL_RULE,
+  failOpen: FILTER_RULES.failOpen,
+  env: FILTER_RULES.env,
+};
+
+async function fire(runner: HookRunner, event: HookEvent, trial: TrialEvent): Promise<Verdict> {
+  const {
+    tool,
+    input = {},
+    result = '',
+    prompt = '',
+    error = 'A made-up error.',
+    source,
+    signal,
+  } = trial;
+  const answer = isString(result) ? result : '';
+  const occasion: Occasion = {
+    conversation: new Conversation(),
+    signal,
+    callId: 'trial',
+    prompt,
+    result,
+    answer,
+    error,
+    errorContext: 'system',
+  };
+  if (event === 'SessionStart')
+    return runner.fireEvent(event, { ...occasion, source: source ?? 'startup' });
+  if (event === 'SessionEnd')
+    return runner.fireEvent(event, { ...occasion, reason: source ?? 'complete' });
+  if (event === 'SubagentStop') {
+    return runner.fire(
+      runner.planFor({ fullName: tool ?? 'agent', kind: 'prompt' }).matches[event],
+      occasion,
+    );
+  }
+  if (!isToolEvent(event)) return runner.fireEvent(event, occasion);
+  if (!tool) throw invalidOption(`${event} needs the name of a tool.`);
+  const plan = runner.index.planFor({ fullName: tool }, { name: tool });
+  const matches = plan.select(event, input);
+  if (event !== 'PreToolUse') return runner.fire(matches, { ...occasion, input, durationMs: 0 });
+  const judgement = new Judgement(runner, plan, input, occasion);
+  await judgement.hear(matches);
+  return {
+    ...judgement.verdict,
+    ...(judgement.isRewritten && { updatedInput: judgement.arguments }),
+  };
+}
+
+/**
+ * Runs the hooks that match one made-up event, without a kernel. The hooks really run; no tool does.
+ *
+ * @example const { decision } = await runHooks(hooks, 'PreToolUse', { tool: 'Bash', input: { command: 'git push' } });
+ */
+export async function runHooks(
+  hooks: LoadedHooks,
+  eventName: string,
+  trial: TrialEvent = {},
+): Promise<TrialResult> {
+  checkOptions('runHooks', trial, RULES);
+  const event = isString(eventName) ? findEvent(eventName) : undefined;
+  if (!event)
+    throw invalidOption(`Unknown event "${eventName}". Valid: ${HOOK_EVENTS.join(', ')}.`);
+  const reports: HookReport[] = [];
+  const onReport = (report: HookReport): void => void reports.push(report);
+  const runner = new HookRunner(hooks, { failOpen: trial.failOpen, env: trial.env, onReport });
+  const verdict = await fire(runner, event, trial);
+  await runner.settled();
+  return { event, ...verdict, reports };
+}

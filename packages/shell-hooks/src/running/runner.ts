@@ -1,0 +1,153 @@
+import type { HookEvent } from '../events.js';
+import { describeSource, type LoadedHooks } from '../handler.js';
+import { HookIndex, type Match, type ToolPlan } from '../matching/hook-index.js';
+import type { ToolAlias, ToolDescription } from '../matching/tool-names.js';
+import type { ShellHooksOptions } from '../options.js';
+import { toLaunch } from './launch.js';
+import { type Facts, toPayload } from './payload.js';
+import { runProcess } from './process.js';
+import { readOutput } from './read-output.js';
+import type { HookReport } from './report.js';
+import { combine, type Verdict } from './verdict.js';
+
+/** What lasts from one turn to the next. */
+export class Conversation {
+  /** Context from `async` hooks, for the next turn. */
+  readonly notes: string[] = [];
+  #id: string | undefined;
+
+  constructor(id?: string) {
+    this.#id = id;
+  }
+
+  get id(): string {
+    return (this.#id ??= crypto.randomUUID());
+  }
+}
+
+export interface Occasion extends Facts {
+  readonly conversation: Conversation;
+  readonly signal?: AbortSignal;
+}
+
+const MAX_PARALLEL = 16;
+const MAX_PENDING_NOTES = 100;
+
+function warn(message: string): void {
+  const options = { type: 'KernelFiltersWarning', code: 'KERNEL_FILTERS_HOOK_FAILED' };
+  process.emitWarning(message.replace(/\p{Cc}+/gu, ' '), options);
+}
+
+function warnOfFault({ handler, fault }: HookReport): void {
+  if (fault)
+    warn(`The hook at ${describeSource(handler)} ${fault}. Pass onReport to see its output.`);
+}
+
+/** Starts the hooks that match, and keeps track of those in the background. */
+export class HookRunner {
+  readonly index: HookIndex;
+  readonly options: ShellHooksOptions;
+  readonly #aliases = new Map<string, ToolAlias>();
+  readonly #plans = new WeakMap<ToolDescription, ToolPlan>();
+  readonly #background = new Set<Promise<void>>();
+
+  constructor(hooks: LoadedHooks, options: ShellHooksOptions) {
+    this.index = HookIndex.of(hooks);
+    this.options = options;
+    for (const [name, alias] of Object.entries(options.toolAliases ?? {})) {
+      this.#aliases.set(
+        name.replace('.', '-'),
+        typeof alias === 'string' ? { name: alias } : alias,
+      );
+    }
+  }
+
+  planFor(tool: ToolDescription): ToolPlan {
+    let plan = this.#plans.get(tool);
+    if (!plan)
+      this.#plans.set(tool, (plan = this.index.planFor(tool, this.#aliases.get(tool.fullName))));
+    return plan;
+  }
+
+  /** For an event that has no tool. */
+  fireEvent(event: HookEvent, occasion: Occasion): Promise<Verdict> {
+    const { source, reason } = occasion;
+    const subject = source ?? reason ?? '';
+    // A session that ends normally has the reason `other` in Claude Code, `complete` in Copilot CLI.
+    const names = {
+      claude: subject === 'complete' ? ['other', subject] : [subject],
+      copilot: subject === 'startup' ? ['new', subject] : [subject],
+    };
+    return this.fire(this.index.match(event, names), occasion);
+  }
+
+  async fire(matches: readonly Match[], occasion: Occasion): Promise<Verdict> {
+    this.startBackground(matches, occasion);
+    const awaited = matches.filter(({ handler }) => !handler.async);
+    return this.combine(await this.run(awaited, occasion));
+  }
+
+  combine(reports: readonly HookReport[]): Verdict {
+    return reports.length === 0 ? {} : combine(reports, this.options.failOpen ?? false);
+  }
+
+  /** As on their hosts, PascalCase hooks run side by side and camelCase ones in turn. */
+  async run(matches: readonly Match[], occasion: Occasion): Promise<HookReport[]> {
+    const reports = new Map<Match, HookReport>();
+    const inTurn = matches.filter(({ handler }) => handler.dialect === 'copilot');
+    const sideBySide = matches.filter(({ handler }) => handler.dialect === 'claude');
+    const work = async (queue: Iterable<Match>): Promise<void> => {
+      for (const match of queue) reports.set(match, await this.#runOne(match, occasion));
+    };
+    const shared = sideBySide.values();
+    await Promise.all([work(inTurn), ...sideBySide.slice(0, MAX_PARALLEL).map(() => work(shared))]);
+    return matches.map((match) => this.#report(reports.get(match) as HookReport));
+  }
+
+  /** They outlive the run and its signal, and decide nothing. */
+  startBackground(matches: readonly Match[], occasion: Occasion): void {
+    for (const match of matches) {
+      if (!match.handler.async) continue;
+      const done = this.#runInBackground(match, { ...occasion, signal: undefined })
+        .catch((error: unknown) => warn(`An async hook could not be reported: ${String(error)}`))
+        .finally(() => this.#background.delete(done));
+      this.#background.add(done);
+    }
+  }
+
+  async settled(): Promise<void> {
+    while (this.#background.size > 0) await Promise.all(this.#background);
+  }
+
+  async #runInBackground(match: Match, occasion: Occasion): Promise<void> {
+    const { context, message, decision, reason } = this.#report(
+      await this.#runOne(match, occasion),
+    );
+    const { notes } = occasion.conversation;
+    notes.push(
+      ...[context, message, decision === 'deny' && reason].filter((n) => typeof n === 'string'),
+    );
+    notes.splice(0, notes.length - MAX_PENDING_NOTES);
+  }
+
+  async #runOne(match: Match, occasion: Occasion): Promise<HookReport> {
+    const { handler, name } = match;
+    const { conversation, signal, input } = occasion;
+    const launch = toLaunch(handler, {
+      ...this.options.env,
+      CLAUDE_CODE_SESSION_ID: conversation.id,
+      CLAUDE_TOOL_NAME: input && name,
+    });
+    const payload = toPayload(match, conversation.id, occasion);
+    const start = performance.now();
+    const ended = await runProcess(launch, payload, handler.timeoutMs, signal);
+    const { exitCode, stdout, stderr } = ended;
+    const durationMs = Math.round(performance.now() - start);
+    return { handler, ...readOutput(handler.event, ended), exitCode, stdout, stderr, durationMs };
+  }
+
+  #report(report: HookReport): HookReport {
+    (this.options.onReport ?? warnOfFault)(report);
+    return report;
+  }
+}

@@ -1,0 +1,65 @@
+import { isRecord } from 'kernel-filters';
+
+type Json = Record<string, unknown>;
+
+const DECISION_KEY =
+  /["'](hookSpecificOutput|permissionDecision|decision|continue|updatedInput|modifiedArgs)["']\s*:/;
+const OUTPUT_KEY = /"(additionalContext|systemMessage|modifiedResult|modifiedResponse)"\s*:/;
+
+/** Each try reads the text again, so a log full of braces must not get one for each line. */
+const MAX_FAILED_PARSES = 100;
+
+function parseObject(text: string): Json | undefined {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    return isRecord(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Objects that stand on lines of their own, and the text around them. */
+function separate(text: string): { objects: Json[]; rest: string } {
+  const objects: Json[] = [];
+  const rest: string[] = [];
+  const lines = text.split('\n');
+  let failures = 0;
+  for (let at = 0; at < lines.length; at++) {
+    const line = (lines[at] as string).trim();
+    const mayOpen = line.startsWith('{') && failures < MAX_FAILED_PARSES;
+    let object = mayOpen ? parseObject(line) : undefined;
+    if (mayOpen && !object) {
+      let end = at + 1;
+      while (end < lines.length && !lines[end]?.startsWith('}')) end++;
+      object = parseObject(lines.slice(at, end + 1).join('\n'));
+      if (object) at = end;
+      else failures++;
+    }
+    if (object) objects.push(object);
+    else rest.push(line);
+  }
+  return { objects, rest: rest.join('\n').trim() };
+}
+
+export interface Stdout {
+  readonly objects: readonly Json[];
+  /** Set when the output is prose and no more. */
+  readonly text?: string;
+  /** Something looks like a decision and does not parse. */
+  readonly isBroken?: boolean;
+}
+
+/** A banner or a progress line beside the JSON must not lose a decision. */
+export function splitStdout(stdout: string): Stdout {
+  const text = stdout.trim();
+  if (!text) return { objects: [] };
+  const startsAsJson = text.startsWith('{');
+  const whole = startsAsJson && parseObject(text);
+  if (whole) return { objects: [whole] };
+  if (!startsAsJson && !DECISION_KEY.test(text) && !OUTPUT_KEY.test(text)) {
+    return { objects: [], text };
+  }
+  const { objects, rest } = separate(text);
+  const isBroken = rest.startsWith('{') || DECISION_KEY.test(rest);
+  return objects.length > 0 || isBroken ? { objects, isBroken } : { objects, text };
+}

@@ -1,0 +1,178 @@
+import {
+  ChatHistory,
+  type Content,
+  checkOptions,
+  type Decisions,
+  type Filter,
+  type Kernel,
+  KernelError,
+  type KernelResult,
+  type KernelState,
+  type KernelStream,
+  optionRule,
+  type RunOptions,
+  type RunSnapshot,
+} from 'kernel-filters';
+import { FILTER_NAME, layersFor } from './filter/shell-hooks-filter.js';
+import type { LoadedHooks } from './handler.js';
+import {
+  FILTER_RULES,
+  invalidOption,
+  isString,
+  SIGNAL_RULE,
+  type ShellHooksOptions,
+} from './options.js';
+import { Conversation, HookRunner } from './running/runner.js';
+
+export interface SessionOptions<State = KernelState> extends ShellHooksOptions {
+  /** A conversation to go on with. */
+  readonly history?: ChatHistory;
+  /** The hooks' `session_id`. Default: a random UUID. */
+  readonly id?: string;
+  /** The `state` of each turn that gives none. */
+  readonly state?: State;
+  /** Cancels the start. */
+  readonly signal?: AbortSignal;
+}
+
+export type TurnOptions<State = KernelState> = Omit<RunOptions<State>, 'history'>;
+
+/** The methods are the kernel's, with the session's history and hooks. */
+export interface HookSession<State = KernelState> {
+  readonly id: string;
+  readonly history: ChatHistory;
+  readonly chat: (message: Content, options?: TurnOptions<State>) => Promise<KernelResult<string>>;
+  readonly chatStream: (message: Content, options?: TurnOptions<State>) => KernelStream<string>;
+  readonly resume: (
+    snapshot: RunSnapshot,
+    decisions: Decisions,
+    options?: TurnOptions<State>,
+  ) => Promise<KernelResult>;
+  readonly resumeStream: (
+    snapshot: RunSnapshot,
+    decisions: Decisions,
+    options?: TurnOptions<State>,
+  ) => KernelStream;
+  /** Cancels a running turn, runs SessionEnd once, and waits for the `async` hooks. */
+  readonly close: (reason?: string) => Promise<void>;
+}
+
+const RULES = {
+  ...FILTER_RULES,
+  history: optionRule.having('addUserMessage', 'a ChatHistory'),
+  id: optionRule.string,
+  state: optionRule.object,
+  signal: SIGNAL_RULE,
+};
+
+/** An alias for no function would leave its guards switched off. */
+function checkAliases(kernel: Pick<Kernel, 'findFunction'>, aliases: object = {}): void {
+  const unknown = Object.keys(aliases).find((name) => !kernel.findFunction(name));
+  if (unknown === undefined) return;
+  throw invalidOption(
+    `toolAliases names "${unknown}", which is no function of the kernel. ` +
+      "Each key is a function's full name: { 'shell.run': 'Bash' }.",
+  );
+}
+
+/** Returns the hooks' context. */
+async function runStart(
+  runner: HookRunner,
+  conversation: Conversation,
+  { history, signal }: SessionOptions<unknown>,
+): Promise<string | undefined> {
+  signal?.throwIfAborted();
+  if (!runner.index.has('SessionStart')) return undefined;
+  const source = history?.messages.some(({ role }) => role === 'user') ? 'resume' : 'startup';
+  const verdict = await runner.fireEvent('SessionStart', { conversation, signal, source });
+  const refusal = verdict.stopReason ?? (verdict.decision === 'deny' ? verdict.reason : undefined);
+  if (refusal === undefined) return verdict.context;
+  throw new KernelError('session-refused', `A SessionStart hook refused the session: ${refusal}`);
+}
+
+/**
+ * Runs SessionStart, and gives a conversation whose turns meet the hooks. The kernel is not changed.
+ *
+ * @example const session = await startSession(kernel, hooks, { toolAliases: { 'shell.run': 'Bash' } });
+ */
+export async function startSession<State extends object = KernelState>(
+  kernel: Kernel<State>,
+  hooks: LoadedHooks,
+  options: SessionOptions<State> = {},
+): Promise<HookSession<State>> {
+  checkOptions('startSession', options, RULES);
+  const runner = new HookRunner(hooks, options);
+  checkAliases(kernel, options.toolAliases);
+  const { history = new ChatHistory(), state } = options;
+  const conversation = new Conversation(options.id);
+  const startContext = await runStart(runner, conversation, options);
+  const addStartContext = (): void => {
+    if (!startContext || history.messages.some(({ content }) => content === startContext)) return;
+    history.addSystemMessage(startContext);
+  };
+  addStartContext();
+
+  const closing = new AbortController();
+  const scope = {
+    runner,
+    isTurn: (call: { history: unknown }) => call.history === history,
+    conversationOf: () => conversation,
+  };
+  const lifetime: Filter = {
+    order: -Infinity,
+    onFunctionInvocation(context, next) {
+      context.allowStreaming();
+      if (!scope.isTurn(context)) return next();
+      context.signal = closing.signal;
+      if (history.length === 0) addStartContext();
+      return next();
+    },
+  };
+  // Per call, not on a clone: a filter that joins the kernel later must not be skipped.
+  const filter: Filter = {
+    name: FILTER_NAME,
+    parts: [lifetime, ...layersFor(scope, { rendersPrompts: false })],
+  };
+
+  function forTurn(given: TurnOptions<State> = {}): RunOptions<State> {
+    if (((given as RunOptions).history ?? history) !== history) {
+      throw invalidOption('A session has one history. Pass it to startSession().');
+    }
+    return {
+      ...given,
+      state: given.state ?? state,
+      history,
+      filters: [...(given.filters ?? []), filter],
+    };
+  }
+
+  /** A session that has had no turn takes over the conversation that the snapshot holds. */
+  function forResume(given: TurnOptions<State> | undefined): RunOptions<State> {
+    if (history.length === 1 && history.at(0)?.content === startContext) history.reset();
+    return forTurn(given);
+  }
+
+  async function close(reason: string): Promise<void> {
+    closing.abort(new KernelError('session-closed', 'The session is closed.'));
+    try {
+      await runner.fireEvent('SessionEnd', { conversation, reason });
+    } finally {
+      await runner.settled();
+    }
+  }
+
+  let closed: Promise<void> | undefined;
+  return {
+    get id() {
+      return conversation.id;
+    },
+    history,
+    chat: async (message, given) => kernel.chat(message, forTurn(given)),
+    chatStream: (message, given) => kernel.chatStream(message, forTurn(given)),
+    resume: async (snapshot, decisions, given) =>
+      kernel.resume(snapshot, decisions, forResume(given)),
+    resumeStream: (snapshot, decisions, given) =>
+      kernel.resumeStream(snapshot, decisions, forResume(given)),
+    close: (reason) => (closed ??= close(isString(reason) ? reason : 'complete')),
+  };
+}

@@ -1,0 +1,188 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { Kernel, KernelError } from 'kernel-filters';
+import { shellHooksFilter } from 'kernel-filters/shell-hooks';
+import { firesOn, tool } from './guard.js';
+import { always, group, project } from './project.js';
+
+const check = (numRuns, ...args) => fc.assert(fc.asyncProperty(...args), { seed: 4, numRuns });
+const soup = (...pieces) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((list) => list.join(''));
+const folder = project();
+
+/** Returns nothing if the file is refused, which must be with our own error. */
+async function load(content) {
+  folder.write('hooks.json', content);
+  return folder.load().catch((error) => {
+    expect(error).toBeInstanceOf(KernelError);
+    expect(error.code).toBe('invalid-hooks');
+  });
+}
+
+test('a damaged file loads exactly when it is still JSON of the right shape', () => {
+  const text = JSON.stringify({
+    version: 1,
+    hooks: { PreToolUse: [group('Bash', { command: 'a', timeout: 5 })], Stop: always('b') },
+  });
+  return check(
+    300,
+    fc.nat(text.length),
+    fc.nat(4),
+    soup('{', '}', '[', ']', '"', ',', ':', '\\', '1', '\n', '/', '\0'),
+    async (at, cut, added) => {
+      const damaged = text.slice(0, at) + added.slice(0, 2) + text.slice(at + cut);
+      if (await load(damaged)) expect(() => JSON.parse(damaged)).not.toThrow();
+    },
+  );
+});
+
+test('any values in any field give handlers, warnings or an error, and no guard vanishes unsaid', () => {
+  const keys = 'type command bash exec args matcher if timeout async env cwd shell __proto__'.split(
+    ' ',
+  );
+  const value = fc.oneof(
+    fc.jsonValue({ maxDepth: 1 }),
+    fc.constantFrom('command', 'x', 'Bash(x)', 5),
+  );
+  const handler = fc
+    .dictionary(fc.constantFrom(...keys), value, { maxKeys: 3 })
+    .map((fields) => ({ command: 'x', ...fields }));
+  return check(
+    300,
+    fc.constantFrom('PreToolUse', 'Stop', 'postToolUse'),
+    fc.oneof(handler, value),
+    fc.boolean(),
+    async (event, entry, isNested) => {
+      const hooks = await load({ hooks: { [event]: [isNested ? { hooks: [entry] } : entry] } });
+      if (hooks)
+        expect(
+          hooks.handlers.length + hooks.warnings.filter(({ kind }) => kind === 'skipped').length,
+        ).toBe(1);
+      else expect(event).toBe('PreToolUse');
+    },
+  );
+});
+
+const LINE = soup(
+  'git',
+  ' commit',
+  ' ',
+  ';',
+  '&&',
+  '|',
+  '$(',
+  '(',
+  ')',
+  '`',
+  '"',
+  "'",
+  '\\',
+  '\n',
+  '${',
+  '}',
+  '{',
+  ',',
+  '<<',
+  'E',
+  '$((',
+  'bash -c ',
+  'env -S',
+  'xargs -I',
+  'find -exec ',
+  '*',
+  '[',
+  '#',
+  '\0',
+);
+
+test('any matcher that loads can judge any call', () => {
+  const pattern = soup(
+    'Bash',
+    'Edit',
+    '(',
+    ')',
+    '*',
+    '**/',
+    '|',
+    ',',
+    ' ',
+    '.',
+    ':',
+    '[',
+    ']',
+    '{',
+    '}',
+    '\\',
+    '+',
+    '!',
+    '/',
+    '~',
+    'git',
+  );
+  const matcher = fc.oneof(
+    pattern,
+    pattern.map((p) => `Bash(${p})`),
+    pattern.map((p) => `Edit(${p})`),
+  );
+  return check(250, matcher, LINE, async (text, line) => {
+    const hooks = await load({ hooks: { PreToolUse: [group(text, 'true')] } });
+    if (!hooks) return;
+    const kernel = new Kernel({ filters: [shellHooksFilter(hooks)] });
+    expect((await kernel.invoke(tool('Bash'), { command: line })).value).toBe('ran');
+    expect((await kernel.invoke(tool('Edit'), { file_path: line })).value).toBe('ran');
+  });
+});
+
+const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+const RUNS = [
+  (c) => `true && ${c}`,
+  (c) => `( ${c} )`,
+  (c) => `{ ${c}; } | cat`,
+  (c) => `echo "$( ${c} )"`,
+  (c) => `if true; then ${c}; fi`,
+  (c) => `env A=1 bash -c ${quote(c)}`,
+  (c) => `eval ${quote(c)}`,
+  (c) => `nice -n 1 sh -ec ${quote(c)}`,
+  (c) => `bash <<< ${quote(c)}`,
+];
+const MENTIONS = [
+  (c) => `echo ${quote(c)}`,
+  (c) => `X=${quote(c)} true`,
+  (c) => `cat <<< ${quote(c)}`,
+];
+
+test('a guard fires exactly when a real shell would run its command', () => {
+  const fires = firesOn({ matcher: 'Bash(touch proof*)' });
+  return check(
+    60,
+    fc.array(fc.constantFrom(...RUNS, ...MENTIONS), { maxLength: 4 }),
+    async (layers) => {
+      const command = layers.reduce((inner, wrap) => wrap(inner), 'touch proof');
+      const { cwd, has } = project();
+      expect(spawnSync('bash', ['--norc', '-c', command], { cwd }).status).toBeLessThanOrEqual(2);
+      expect([command, await fires({ command })]).toEqual([command, has('proof')]);
+    },
+  );
+});
+
+test.each([
+  ['substitutions', `${'$('.repeat(5000)}ls${')'.repeat(5000)}`],
+  ['open substitutions', '"$('.repeat(5000)],
+  ['subshells', `${'( '.repeat(20_000)}ls${' )'.repeat(20_000)}`],
+  ['wrappers', `${'env '.repeat(20_000)}ls`],
+  ['evals', `${'eval '.repeat(20_000)}ls`],
+  ['characters', `echo ${'a'.repeat(1_000_000)}`],
+])('a line past the limit of %s runs the guard', async (_, command) => {
+  expect(await firesOn({ matcher: 'Bash(git commit*)' })({ command })).toBe(true);
+});
+
+test('patterns that could backtrack for years give an answer', async () => {
+  expect(
+    await firesOn({ matcher: `Bash(${'*a'.repeat(30)}*b)` })({ command: 'a'.repeat(100_000) }),
+  ).toBe(false);
+  expect(await firesOn({ matcher: '^(a+)+$' })({}, `${'a'.repeat(60)}b`)).toBe(true);
+  expect(
+    await firesOn({ matcher: `Edit(${'*a'.repeat(12)}*b)` })({ path: 'a'.repeat(200) }, 'Edit'),
+  ).toBe(true);
+});
