@@ -1,0 +1,40 @@
+import { type AnyContext, isRecord, type Status, type Usage } from 'kernel-filters';
+
+/** How a call ended. `invalid` and `skipped` are tool calls that the kernel answered itself. */
+export type Outcome = Status | 'failed' | 'aborted' | 'invalid' | 'skipped';
+
+/** Wrapped, because anything can be thrown, even `undefined`. */
+export interface Failure {
+  readonly error: unknown;
+}
+
+export function outcomeOf(context: AnyContext, failure?: Failure): Outcome {
+  if (failure) {
+    const isCancelled = context.signal.aborted && errorTypeOf(failure.error) === 'AbortError';
+    return isCancelled ? 'aborted' : 'failed';
+  }
+  const { status = 'completed' } = context;
+  return status === 'completed' && isTerminating(context) ? 'terminated' : status;
+}
+
+export function usageOf(context: AnyContext): Usage | undefined {
+  if (context.stage === 'chat-completion') return context.response?.usage;
+  if (context.stage === 'auto-function-invocation') return context.result.usage;
+  if (context.stage === 'prompt-render') return undefined;
+  const { usage } = context;
+  const hasSpent = usage.inputTokens + usage.outputTokens > 0;
+  return hasSpent || context.function.kind !== 'native' ? usage : undefined;
+}
+
+export const isTerminating = (context: AnyContext): boolean =>
+  context.stage === 'auto-function-invocation' && context.terminate;
+
+/** An error's name, or its class where it kept the name `Error`. Never its message: that is content. */
+export function errorTypeOf(error: unknown): string {
+  if (!isRecord(error)) return typeof error;
+  if (typeof error.name === 'string' && error.name !== 'Error') return error.name;
+  return (error.constructor as { name: string } | undefined)?.name || 'Error';
+}
+
+export const errorCodeOf = (error: unknown): string | undefined =>
+  isRecord(error) && typeof error.code === 'string' ? error.code : undefined;

@@ -1,0 +1,128 @@
+import type { Attributes } from '@opentelemetry/api';
+import type { ChatMessage, ContentPart, Usage } from 'kernel-filters';
+import { describeValue } from '../content.js';
+import type { Operation } from '../observer.js';
+
+/** The names are those of OpenTelemetry's GenAI conventions, which its npm package has deprecated. */
+export type OperationName = 'chat' | 'execute_tool' | 'invoke_agent';
+
+export interface Identity {
+  readonly operation: OperationName;
+  /** What follows the operation in the span's name. */
+  readonly subject: string | undefined;
+  /** Few enough values for a metric. */
+  readonly attributes: Attributes;
+}
+
+export function toolIdentity(name: string | undefined): Identity {
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': name ?? 'unknown',
+    'gen_ai.tool.type': 'function',
+  };
+  return { operation: 'execute_tool', subject: name, attributes };
+}
+
+export function identityOf(context: Operation): Identity {
+  const { kind, fullName } = context.function;
+  if (context.stage === 'auto-function-invocation' || kind === 'native') {
+    return toolIdentity(fullName);
+  }
+  const { model } = context;
+  const operation = context.stage === 'chat-completion' ? 'chat' : 'invoke_agent';
+  const attributes: Attributes = {
+    'gen_ai.operation.name': operation,
+    'gen_ai.provider.name': model?.provider ?? 'unknown',
+  };
+  if (model) attributes['gen_ai.request.model'] = model.name;
+  if (operation === 'chat') return { operation, subject: model?.name, attributes };
+  if (kind === 'inline') return { operation, subject: undefined, attributes };
+  attributes['gen_ai.agent.name'] = fullName;
+  return { operation, subject: fullName, attributes };
+}
+
+const SETTINGS = {
+  temperature: 'gen_ai.request.temperature',
+  topP: 'gen_ai.request.top_p',
+  maxOutputTokens: 'gen_ai.request.max_tokens',
+  frequency_penalty: 'gen_ai.request.frequency_penalty',
+  presence_penalty: 'gen_ai.request.presence_penalty',
+  seed: 'gen_ai.request.seed',
+};
+
+function toPart(part: ContentPart): object {
+  if (part.type === 'text') return { type: 'text', content: part.text };
+  // An inline image would make an attribute of megabytes.
+  const uri = part.url.startsWith('data:')
+    ? part.url.slice(0, part.url.indexOf(',') + 1)
+    : part.url;
+  return { type: 'uri', modality: 'image', uri };
+}
+
+function toMessage({ role, content, toolCalls = [], toolCallId }: ChatMessage): object {
+  const isText = typeof content === 'string';
+  const parts = isText ? (content ? [{ type: 'text', content }] : []) : content.map(toPart);
+  if (role === 'tool') {
+    const response = isText ? content : parts;
+    return { role, parts: [{ type: 'tool_call_response', id: toolCallId, response }] };
+  }
+  const calls = toolCalls.map(({ id, name, arguments: args }) => ({
+    type: 'tool_call',
+    id,
+    name,
+    arguments: args,
+  }));
+  return { role, parts: [...parts, ...calls] };
+}
+
+export function startAttributes(
+  context: Operation,
+  operation: OperationName,
+  content: boolean,
+): Attributes {
+  const attributes: Attributes = { 'kernel_filters.run.id': context.runId };
+  const description = context.function.description || undefined;
+  if (context.stage === 'chat-completion') {
+    const { settings, messages, tools, output } = context.request;
+    for (const [key, name] of Object.entries(SETTINGS)) {
+      if (typeof settings[key] === 'number') attributes[name] = settings[key];
+    }
+    if (context.isStreaming) attributes['gen_ai.request.stream'] = true;
+    if (output) attributes['gen_ai.output.type'] = 'json';
+    if (!content) return attributes;
+    attributes['gen_ai.input.messages'] = describeValue(messages.map(toMessage));
+    const definitions = tools.map((tool) => ({ type: 'function', ...tool }));
+    if (tools.length > 0) attributes['gen_ai.tool.definitions'] = describeValue(definitions);
+  } else if (operation === 'execute_tool') {
+    attributes['gen_ai.tool.description'] = description;
+    if ('toolCallId' in context) attributes['gen_ai.tool.call.id'] = context.toolCallId;
+    if (content) attributes['gen_ai.tool.call.arguments'] = describeValue(context.arguments);
+  } else {
+    attributes['gen_ai.agent.description'] = description;
+  }
+  return attributes;
+}
+
+const usageAttributes = (usage: Usage | undefined): Attributes => ({
+  'gen_ai.usage.input_tokens': usage?.inputTokens,
+  'gen_ai.usage.output_tokens': usage?.outputTokens,
+});
+
+export function endAttributes(
+  context: Operation,
+  operation: OperationName,
+  content: boolean,
+): Attributes {
+  if (context.stage === 'chat-completion') {
+    if (!context.response) return {};
+    const { message, finishReason, usage } = context.response;
+    const attributes = usageAttributes(usage);
+    attributes['gen_ai.response.finish_reasons'] = [finishReason];
+    if (!content) return attributes;
+    const output = [{ ...toMessage(message), finish_reason: finishReason }];
+    return { ...attributes, 'gen_ai.output.messages': describeValue(output) };
+  }
+  if (operation === 'invoke_agent' && 'usage' in context) return usageAttributes(context.usage);
+  const { value } = context.result;
+  return content && value !== undefined ? { 'gen_ai.tool.call.result': describeValue(value) } : {};
+}

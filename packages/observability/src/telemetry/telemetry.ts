@@ -1,0 +1,212 @@
+import { createRequire } from 'node:module';
+import type * as Api from '@opentelemetry/api';
+import {
+  type ChatCompletionContext,
+  KernelError,
+  type Next,
+  type RefusedToolCall,
+} from 'kernel-filters';
+import { errorMessageOf } from '../content.js';
+import { knownToolName, type Operation } from '../observer.js';
+import { errorTypeOf, type Failure, type Outcome, outcomeOf } from '../outcome.js';
+import {
+  endAttributes,
+  type Identity,
+  identityOf,
+  startAttributes,
+  toolIdentity,
+} from './attributes.js';
+import { createInstruments, type Instruments } from './instruments.js';
+import type { TelemetryOptions } from './telemetry-filter.js';
+
+const SCOPE = 'kernel-filters';
+
+/** Late and synchronous, so that the room loads without the package, under `require` too. */
+function loadApi(): typeof Api {
+  try {
+    return createRequire(import.meta.url)('@opentelemetry/api') as typeof Api;
+  } catch (cause) {
+    const message = 'telemetryFilter needs the package @opentelemetry/api. Install it.';
+    throw new KernelError('missing-dependency', message, { cause });
+  }
+}
+
+interface Ending {
+  readonly outcome: Outcome;
+  readonly seconds: number;
+  readonly blockedBy: string | undefined;
+  readonly errorType: string | undefined;
+  /** A block's reason or an error's message. */
+  readonly why: string | undefined;
+}
+
+/** Turns calls and requests into spans and metrics. */
+export class Telemetry {
+  readonly #api = loadApi();
+  readonly #options: TelemetryOptions;
+  readonly #content: boolean;
+  readonly #tracer: Api.Tracer;
+  /** Spans nest by these even where the app has no context manager. */
+  readonly #spanOf = new WeakMap<Operation, Api.Span>();
+  readonly #ownSpans = new WeakSet<Api.Span>();
+  #metrics: { readonly provider: Api.MeterProvider; readonly instruments: Instruments } | undefined;
+
+  constructor(options: TelemetryOptions) {
+    const provider = (options.tracerProvider as Api.TracerProvider | undefined) ?? this.#api.trace;
+    this.#options = options;
+    this.#content = options.content ?? false;
+    this.#tracer = provider.getTracer(SCOPE);
+  }
+
+  observe(context: Operation, next: Next): Promise<void> {
+    const toolCall = context.stage === 'function-invocation' ? context.toolCall : undefined;
+    const toolSpan = toolCall && this.#spanOf.get(toolCall);
+    if (!toolSpan || context.function.kind !== 'native') {
+      return this.#inSpan(context, toolCall ?? context.parent, next);
+    }
+    this.#spanOf.set(context, toolSpan);
+    return next();
+  }
+
+  observeRefusal(call: RefusedToolCall): void {
+    const { toolCall, outcome, blockedBy, reason, parent } = call;
+    const identity = toolIdentity(knownToolName(call));
+    const span = this.#start(identity, this.#contextUnder(parent));
+    span.setAttributes({
+      'kernel_filters.run.id': parent.runId,
+      'gen_ai.tool.call.id': toolCall.id,
+      'gen_ai.tool.call.arguments': this.#content ? toolCall.arguments : undefined,
+    });
+    const errorType = outcome === 'invalid' ? 'invalid-tool-call' : undefined;
+    this.#end(span, identity, { outcome, seconds: 0, blockedBy, errorType, why: reason });
+  }
+
+  /** The global meter provider has no proxy, and the SDK may start after the filter is made. */
+  get #instruments(): Instruments {
+    const own = this.#options.meterProvider as Api.MeterProvider | undefined;
+    const provider = own ?? this.#api.metrics.getMeterProvider();
+    if (this.#metrics?.provider !== provider) {
+      this.#metrics = { provider, instruments: createInstruments(provider.getMeter(SCOPE)) };
+    }
+    return this.#metrics.instruments;
+  }
+
+  async #inSpan(context: Operation, outer: Operation | undefined, next: Next): Promise<void> {
+    const { trace, context: contexts } = this.#api;
+    const identity = identityOf(context);
+    const { operation } = identity;
+    const parent = this.#contextUnder(outer);
+    const span = this.#start(identity, parent);
+    this.#spanOf.set(context, span);
+    if (span.isRecording()) span.setAttributes(startAttributes(context, operation, this.#content));
+    const start = performance.now();
+    const isRequest = context.stage === 'chat-completion';
+    const work =
+      isRequest && context.isStreaming
+        ? () => this.#timeFirstChunk(context, next, span, identity)
+        : next;
+    let failure: Failure | undefined;
+    try {
+      await contexts.with(trace.setSpan(parent, span), work);
+    } catch (error) {
+      failure = { error };
+      throw error;
+    } finally {
+      if (span.isRecording()) span.setAttributes(endAttributes(context, operation, this.#content));
+      if (isRequest) this.#countTokens(context, identity);
+      const outcome = outcomeOf(context, failure);
+      this.#end(span, identity, {
+        outcome,
+        seconds: (performance.now() - start) / 1000,
+        blockedBy: context.blockedBy,
+        errorType: outcome === 'failed' ? typeOrCodeOf(failure?.error) : undefined,
+        why: failure ? errorMessageOf(failure.error) : context.reason,
+      });
+    }
+  }
+
+  /** A span that the app opened inside ours, in a tool or a filter, is the nearer parent. */
+  #contextUnder(outer: Operation | undefined): Api.Context {
+    const { trace, context } = this.#api;
+    const active = context.active();
+    let known: Api.Span | undefined;
+    for (let at = outer; at && !known; at = at.parent) known = this.#spanOf.get(at);
+    if (!known) return active;
+    const current = trace.getSpan(active);
+    const isNearer =
+      current &&
+      !this.#ownSpans.has(current) &&
+      current.spanContext().traceId === known.spanContext().traceId;
+    return isNearer ? active : trace.setSpan(active, known);
+  }
+
+  #start({ operation, subject, attributes }: Identity, parent: Api.Context): Api.Span {
+    const { CLIENT, INTERNAL } = this.#api.SpanKind;
+    const name = subject ? `${operation} ${subject}` : operation;
+    const kind = operation === 'chat' ? CLIENT : INTERNAL;
+    const span = this.#tracer.startSpan(name, { kind, attributes }, parent);
+    this.#ownSpans.add(span);
+    return span;
+  }
+
+  #end(span: Api.Span, { operation, attributes }: Identity, ending: Ending): void {
+    const { outcome, seconds, blockedBy, errorType } = ending;
+    const why = this.#content ? ending.why : undefined;
+    const { duration, errors, blocks } = this.#instruments;
+    const labels: Api.Attributes = { ...attributes, 'kernel_filters.outcome': outcome };
+    if (errorType) {
+      labels['error.type'] = errorType;
+      errors.add(1, labels);
+      span.setStatus({ code: this.#api.SpanStatusCode.ERROR, message: why });
+    } else if (blockedBy) {
+      labels['kernel_filters.blocked_by'] = blockedBy;
+      blocks.add(1, labels);
+      if (why) span.setAttribute('kernel_filters.reason', why);
+    }
+    duration[operation].record(seconds, labels);
+    span.setAttributes(labels).end();
+  }
+
+  #countTokens({ response }: ChatCompletionContext, { attributes }: Identity): void {
+    if (!response?.usage) return;
+    const { tokens } = this.#instruments;
+    tokens.record(response.usage.inputTokens, { ...attributes, 'gen_ai.token.type': 'input' });
+    tokens.record(response.usage.outputTokens, { ...attributes, 'gen_ai.token.type': 'output' });
+  }
+
+  /** Only the model's own callback shows when text arrives: a filter may hold it afterwards. */
+  async #timeFirstChunk(
+    context: ChatCompletionContext,
+    next: Next,
+    span: Api.Span,
+    { attributes }: Identity,
+  ): Promise<void> {
+    const { model } = context;
+    const start = performance.now();
+    let seconds: number | undefined;
+    context.model = {
+      name: model.name,
+      provider: model.provider,
+      complete: (request, options) =>
+        model.complete(request, {
+          ...options,
+          onText: (text) => {
+            seconds ??= (performance.now() - start) / 1000;
+            return options.onText?.(text);
+          },
+        }),
+    };
+    try {
+      await next();
+    } finally {
+      context.model = model;
+      if (seconds !== undefined) {
+        span.setAttribute('gen_ai.response.time_to_first_chunk', seconds);
+        this.#instruments.firstChunk.record(seconds, attributes);
+      }
+    }
+  }
+}
+
+const typeOrCodeOf = (error: unknown): string =>
+  error instanceof KernelError ? error.code : errorTypeOf(error);

@@ -1,0 +1,108 @@
+import { describeValue, errorMessageOf } from '../content.js';
+import { knownToolName } from '../observer.js';
+import { errorTypeOf } from '../outcome.js';
+import { clip } from './facets.js';
+import type { TraceNode } from './node.js';
+import type { Pass } from './pass.js';
+import { type Refusal, StageRecord } from './stage-record.js';
+
+type Period = readonly [number, number];
+type Times = Pick<TraceNode, 'start' | 'duration' | 'busy' | 'ownTime'>;
+
+const round = (ms: number): number => Math.round(ms * 1000) / 1000;
+
+/** Copies the records as they stand now into plain data. */
+export function toTree(root: StageRecord): TraceNode {
+  const origin = (root.passes[0] as Pass).start;
+  const now = performance.now();
+
+  const timesOf = ([start, end]: Period, busy: readonly Period[] = [[start, end]]): Times => ({
+    start: round(start - origin),
+    duration: round(end - start),
+    busy: busy.map(([from, to]) => [round(from - origin), round(to - origin)]),
+    ownTime: round(busy.reduce((sum, [from, to]) => sum + to - from, 0)),
+  });
+
+  function stageNode(record: StageRecord): TraceNode {
+    const [whole, ...passes] = record.passes as [Pass, ...Pass[]];
+    const children = passes.flatMap((pass) => {
+      const nested = pass.nested.map((inner) =>
+        inner instanceof StageRecord ? stageNode(inner) : refusalNode(inner),
+      );
+      if (pass.role === 'filter') return filterNode(record, pass, nested);
+      const isWorthARow = passes.length > 1 && hasOwnWork(record);
+      return isWorthARow ? spanNode(record, pass, nested) : nested;
+    });
+    return spanNode(record, whole, children);
+  }
+
+  function filterNode({ context }: StageRecord, pass: Pass, children: TraceNode[]): TraceNode {
+    const { name, start, exit, busySince, errorType } = pass;
+    const actions = [...pass.actions];
+    const busy: Period[] = [...pass.busy];
+    if (busySince !== undefined) {
+      actions.push('unfinished');
+      busy.push([busySince, now]);
+    }
+    return {
+      type: 'filter',
+      stage: context.stage,
+      name,
+      ...timesOf([start, exit?.time ?? now], busy),
+      actions: actions.length > 0 ? actions : ['passed'],
+      ...(errorType && { errorType }),
+      content: { ...pass.content },
+      children,
+    };
+  }
+
+  function spanNode(record: StageRecord, pass: Pass, children: TraceNode[]): TraceNode {
+    const { time = now, outcome = 'aborted', blockedBy, failure, usage, outputs } = pass.exit ?? {};
+    const content: Record<string, string> = {};
+    if (record.keepsContent && pass.role === 'stage') {
+      Object.assign(content, record.content);
+      for (const [label, text] of Object.entries(outputs ?? {})) {
+        if (typeof text === 'string') content[label] = clip(text);
+      }
+    }
+    if (record.keepsContent && failure) content.error = clip(errorMessageOf(failure.error));
+    return {
+      type: pass.role,
+      stage: record.context.stage,
+      name: pass.name,
+      ...timesOf([pass.start, time]),
+      actions: [],
+      outcome,
+      ...(blockedBy && { blockedBy }),
+      ...(failure && { errorType: errorTypeOf(failure.error) }),
+      ...(usage && { usage }),
+      content,
+      children,
+    };
+  }
+
+  function refusalNode({ call, time }: Refusal): TraceNode {
+    const { toolCall, outcome, blockedBy, reason } = call;
+    const { keepsContent } = root;
+    return {
+      type: 'stage',
+      stage: 'auto-function-invocation',
+      name: keepsContent ? toolCall.name : (knownToolName(call) ?? '(unknown)'),
+      ...timesOf([time, time]),
+      actions: [],
+      outcome,
+      ...(blockedBy && { blockedBy }),
+      content: keepsContent ? { arguments: clip(describeValue(toolCall.arguments)), reason } : {},
+      children: [],
+    };
+  }
+
+  return stageNode(root);
+}
+
+/** The work of a prompt or a tool call is nothing but further stages. */
+function hasOwnWork({ context: { stage, function: fn } }: StageRecord): boolean {
+  return stage === 'function-invocation'
+    ? fn.kind === 'native'
+    : stage !== 'auto-function-invocation';
+}
