@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import { ExitCode, exitCodeOf, reportError } from './exit.js';
 import { createProgram } from './program.js';
+import { warn } from './terminal.js';
 
 // A reader such as `head` has all that it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -16,6 +17,11 @@ process.on('uncaughtException', (error) => {
   process.exit(ExitCode.failed);
 });
 
+// Node's own format would print a warning's text raw. It has no listener under --no-warnings.
+if (process.listenerCount('warning') > 0) {
+  process.removeAllListeners('warning').on('warning', ({ message }) => warn(message));
+}
+
 try {
   await createProgram().parseAsync();
 } catch (error) {
@@ -26,3 +32,9 @@ try {
     process.exitCode = exitCodeOf(error);
   }
 }
+
+// A config module may have left connections open.
+for (const stream of [process.stdout, process.stderr]) {
+  await new Promise((resolve) => stream.write('', resolve));
+}
+process.exit();

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { registerAuditCommand } from './audit/command.js';
+import { registerChatCommand } from './chat/command.js';
+import { registerDemoCommand } from './demo/command.js';
 import { errorLine } from './exit.js';
 import { registerHooksCommand } from './hooks/command.js';
 
@@ -17,6 +19,8 @@ export function createProgram(): Command {
     .configureOutput({
       outputError: (text, write) => write(errorLine(text.replace(/^error: /, '').trimEnd())),
     });
+  registerDemoCommand(program);
+  registerChatCommand(program);
   registerAuditCommand(program);
   registerHooksCommand(program);
   return program;

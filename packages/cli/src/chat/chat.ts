@@ -1,0 +1,127 @@
+import { text } from 'node:stream/consumers';
+import { ChatHistory, isRecord, Kernel, type KernelState, type RunOptions } from 'kernel-filters';
+import type { HookSession } from 'kernel-filters/shell-hooks';
+import { CliError, ExitCode, messageOf } from '../exit.js';
+import { paint, warn } from '../terminal.js';
+import { ENDED, INTERRUPTED, type Keyboard } from './keyboard.js';
+import { type Config, loadConfig } from './load-config.js';
+import { Screen } from './screen.js';
+import { type Partner, Talk } from './talk.js';
+import { type TraceFlags, Traces } from './traces.js';
+
+export interface ChatOptions extends TraceFlags {
+  readonly config?: string;
+  readonly model?: string;
+  readonly hooks?: readonly string[];
+  readonly state?: string;
+  readonly json?: boolean;
+}
+
+function parseState(json: string): KernelState {
+  try {
+    const state: unknown = JSON.parse(json);
+    if (isRecord(state)) return state;
+  } catch {
+    // The message below serves both faults.
+  }
+  throw new CliError(`--state takes a JSON object, such as '{"user":"u1"}'.`);
+}
+
+/** The config's options, with the command line's over them. */
+async function runOptions(
+  { kernel, options = {} }: Config,
+  flags: ChatOptions,
+): Promise<RunOptions> {
+  const state = { ...options.state, ...(flags.state !== undefined && parseState(flags.state)) };
+  if (flags.model !== undefined) {
+    const { providerModel } = await import('../provider-model.js');
+    return { ...options, state, model: providerModel(flags.model) };
+  }
+  if (options.model ?? kernel.model) return { ...options, state };
+  throw new CliError('There is no model. Give --model, or a --config whose kernel has one.');
+}
+
+async function startHooks(
+  paths: readonly string[],
+  { kernel, hookOptions }: Config,
+  { history, state }: RunOptions,
+  talk: Talk,
+  screen: Screen,
+): Promise<HookSession> {
+  const { loadHooks, startSession } = await import('kernel-filters/shell-hooks');
+  const hooks = await loadHooks(paths).catch((error: unknown) => {
+    throw new CliError(messageOf(error));
+  });
+  for (const { message } of hooks.warnings) warn(message);
+  return startSession(kernel, hooks, {
+    ask: (request) => talk.confirm(request, request.signal),
+    onReport({ handler, message, fault }) {
+      if (message) screen.note(message, 'yellow');
+      if (fault) screen.note(`A ${handler.event} hook failed: ${fault}`, 'yellow');
+    },
+    ...hookOptions,
+    history,
+    state,
+  });
+}
+
+async function converse(
+  keyboard: Keyboard,
+  screen: Screen,
+  send: (message: string) => Promise<number>,
+): Promise<number> {
+  screen.note('Ctrl-C cancels a turn. Ctrl-D or /exit ends the session.');
+  keyboard.hold();
+  let wasInterrupted = false;
+  for (;;) {
+    const entry = await keyboard.message(paint('bold', '> ', process.stderr));
+    if (entry === ENDED || (typeof entry === 'string' && entry.trim() === '/exit'))
+      return ExitCode.ok;
+    if (entry === INTERRUPTED) {
+      if (wasInterrupted) return ExitCode.interrupted;
+      screen.note('Press Ctrl-C again to end the session.');
+    } else if (entry.trim()) {
+      await send(entry);
+    }
+    wasInterrupted = entry === INTERRUPTED;
+  }
+}
+
+async function run(
+  config: Config,
+  message: string | undefined,
+  flags: ChatOptions,
+): Promise<number> {
+  const given = await runOptions(config, flags);
+  const options = { ...given, history: given.history ?? new ChatHistory() };
+  const screen = new Screen(flags.json ?? false);
+  const talk = new Talk(screen, new Traces(flags), options);
+  const session = flags.hooks && (await startHooks(flags.hooks, config, options, talk, screen));
+  const partner: Partner = session ?? config.kernel;
+  const cancel = (): void => talk.cancel();
+  process.on('SIGINT', cancel);
+  try {
+    const send = (entry: string): Promise<number> => talk.send(partner, entry);
+    return await (message === undefined
+      ? converse(talk.keyboard as Keyboard, screen, send)
+      : send(message));
+  } finally {
+    // From here on Ctrl-C ends the process, should the clean-up hang.
+    process.off('SIGINT', cancel);
+    talk.keyboard?.release();
+    await session?.close();
+  }
+}
+
+export async function chat(argument: string | undefined, flags: ChatOptions): Promise<void> {
+  const config: Config =
+    flags.config === undefined ? { kernel: new Kernel() } : await loadConfig(flags.config);
+  try {
+    const message =
+      argument ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)).trimEnd());
+    if (message?.trim() === '') throw new CliError('The message is empty.');
+    process.exitCode = await run(config, message, flags);
+  } finally {
+    await config.close?.();
+  }
+}

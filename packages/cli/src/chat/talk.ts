@@ -1,0 +1,117 @@
+import type {
+  Decisions,
+  Filter,
+  KernelResult,
+  KernelStream,
+  PausedResult,
+  RunOptions,
+} from 'kernel-filters';
+import type { HookSession } from 'kernel-filters/shell-hooks';
+import { ExitCode, reportError } from '../exit.js';
+import { paint, safeJson } from '../terminal.js';
+import { Keyboard } from './keyboard.js';
+import type { Screen } from './screen.js';
+import type { Traces } from './traces.js';
+
+/** A kernel, or a hook session around one. */
+export type Partner = Pick<HookSession, 'chatStream' | 'resumeStream'>;
+
+export interface Question {
+  readonly tool: string;
+  readonly arguments: unknown;
+  readonly reason?: string;
+}
+
+const EXIT_CODES: Partial<Record<KernelResult['status'], number>> = {
+  blocked: ExitCode.blocked,
+  paused: ExitCode.paused,
+};
+
+const NO_MORE_REQUESTS: Filter = {
+  name: 'cancelled',
+  onChatCompletion: (context) => context.block('The user cancelled the turn.'),
+};
+
+/** Runs one turn at a time, with its approvals, until it ends or is cancelled. */
+export class Talk {
+  readonly keyboard = process.stdin.isTTY ? new Keyboard(() => this.cancel()) : undefined;
+  readonly #screen: Screen;
+  readonly #traces: Traces;
+  readonly #options: RunOptions;
+  #turn = new AbortController();
+
+  constructor(screen: Screen, traces: Traces, options: RunOptions) {
+    this.#screen = screen;
+    this.#traces = traces;
+    this.#options = { ...options, filters: [...(options.filters ?? []), ...traces.filters] };
+  }
+
+  cancel(): void {
+    this.#turn.abort();
+  }
+
+  /** Resolves to the turn's exit code. */
+  async send(partner: Partner, message: string): Promise<number> {
+    const { signal } = (this.#turn = new AbortController());
+    const options = { ...this.#options, signal };
+    this.#screen.beginTurn();
+    let code: number;
+    try {
+      let result: KernelResult = await this.#read(partner.chatStream(message, options));
+      while (result.status === 'paused' && this.keyboard) {
+        const decisions = await this.#decide(partner, result);
+        result = await this.#read(partner.resumeStream(result.snapshot, decisions, options));
+      }
+      this.#screen.endTurn(result);
+      code = EXIT_CODES[result.status] ?? ExitCode.ok;
+    } catch (error) {
+      this.#screen.endLine();
+      if (signal.aborted) this.#screen.note('Cancelled.', 'yellow');
+      else reportError(error);
+      code = signal.aborted ? ExitCode.interrupted : ExitCode.failed;
+    }
+    return this.#traces.flush(this.#screen).then(
+      () => code,
+      (error: unknown) => {
+        reportError(error);
+        return code || ExitCode.failed;
+      },
+    );
+  }
+
+  /** Only "y" or "yes" approves. Ctrl-C and Ctrl-D cancel the turn. */
+  async confirm(question: Question, signal = this.#turn.signal): Promise<boolean> {
+    const { tool, arguments: args, reason } = question;
+    if (!this.keyboard) {
+      this.#screen.note(`A hook asks about ${tool}, and there is no terminal to ask at.`, 'yellow');
+      return false;
+    }
+    const answer = await this.keyboard.question(() => {
+      if (reason) this.#screen.note(reason, 'yellow');
+      this.#screen.note(`${tool} ${safeJson(args)}`, 'bold');
+      return paint('yellow', 'Allow this call? [y/N] ', process.stderr);
+    }, signal);
+    if (typeof answer === 'string') return /^y(es)?$/i.test(answer.trim());
+    if (!signal.aborted) this.cancel();
+    return false;
+  }
+
+  async #read<Value>(stream: KernelStream<Value>): Promise<KernelResult<Value>> {
+    for await (const event of stream) this.#screen.show(event);
+    return stream.result;
+  }
+
+  async #decide(partner: Partner, { pending, snapshot }: PausedResult): Promise<Decisions> {
+    const { signal } = this.#turn;
+    const answers: [string, boolean][] = [];
+    for (const { id, name, arguments: args } of pending) {
+      answers.push([id, await this.confirm({ tool: name, arguments: args })]);
+    }
+    if (!signal.aborted) return Object.fromEntries(answers);
+    // The history must say that these calls did not run, rather than that they wait.
+    const denials = Object.fromEntries(pending.map(({ id }) => [id, false]));
+    const filters = [...(this.#options.filters ?? []), NO_MORE_REQUESTS];
+    await partner.resumeStream(snapshot, denials, { ...this.#options, filters }).result;
+    throw signal.reason;
+  }
+}
