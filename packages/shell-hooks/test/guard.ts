@@ -13,7 +13,7 @@ export async function guard(entry, event = 'PreToolUse', options = {}) {
   return shellHooksFilter(await folder.load(), options);
 }
 
-export function firesOn(entry, event = undefined) {
+export function firesOn(entry, event) {
   let filter;
   return async (args, name = 'Bash') => {
     const kernel = new Kernel({ filters: [await (filter ??= guard(entry, event))] });

@@ -10,7 +10,7 @@ const rewrite = (command) =>
   say({ hookSpecificOutput: { permissionDecision: 'allow', updatedInput: { command } } });
 
 inBothModes('PreToolUse', (mode) => {
-  async function attempt(handlers, options = {}, command = 'ls', configure = undefined) {
+  async function attempt(handlers, options = {}, command = 'ls', configure) {
     const PreToolUse = handlers[0]?.hooks ? handlers : always(...handlers);
     const run = await agent(
       { PreToolUse, PostToolUse: always('cat >> post') },

@@ -133,7 +133,7 @@ describe('malformed entries', () => {
       const error = await load({ hooks: { PreToolUse: entries } }).catch((e) => e);
       expect(error.code).toBe('invalid-hooks');
       expect(error.message.replace(/^.*hooks\.json:\d+:\d+: /, '').split(': ')[0]).toBe(
-        `hooks.PreToolUse${path}`,
+        `hooks.PreToolUse${path as string}`,
       );
     },
   );
@@ -144,7 +144,7 @@ describe('malformed entries', () => {
       const hooks = await load({ hooks: { PostToolUse: entries, Stop: always('kept') } });
       expect(commands(hooks)).toEqual(['kept']);
       expect(hooks.warnings).toMatchObject([
-        { message: expect.stringContaining(`hooks.PostToolUse${path}: `) },
+        { message: expect.stringContaining(`hooks.PostToolUse${path as string}: `) },
       ]);
     },
   );

@@ -61,7 +61,7 @@ export const call = (name, args = {}) => ({ toolCalls: [{ name, arguments: args 
 export const bash = (command) => call('Bash', { command });
 
 /** A kernel whose `Bash` tool only notes its command, and a session on these events. */
-export async function agent(events, script, options = {}, configure = undefined) {
+export async function agent(events, script, options = {}, configure) {
   const folder = project({ 'hooks.json': { version: 1, hooks: events } });
   const model = scriptedModel(script);
   const kernel = new Kernel({ model });

@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { clientOptions, MODEL, PROMPT, times } from '../lib/task.mjs';
+import { agentFetch } from '../lib/wire.mjs';
+
+const room = () => import('kernel-filters/shell-hooks');
+const group = (matcher, command = 'exit 2') => ({ matcher, hooks: [{ type: 'command', command }] });
+
+function hookFile(hooks) {
+  const folder = mkdtempSync(join(tmpdir(), 'bench-hooks-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  writeFileSync(join(folder, 'hooks.json'), JSON.stringify({ hooks }));
+  return join(folder, 'hooks.json');
+}
+
+/** Names, alternatives, regular expressions and rules, before and after tools. All would deny. */
+function mixedHooks(count) {
+  const forms = (i) => [`Tool${i}`, `Edit|Write${i}`, `mcp__server${i}__.*`, `Bash(job${i} *)`];
+  const groups = times(count, (i) => group(forms(i)[i % 4]));
+  return { PreToolUse: groups.slice(0, count / 2), PostToolUse: groups.slice(count / 2) };
+}
+
+async function shellKernel(execute, model) {
+  const { Kernel, kernelFunction } = await import('kernel-filters');
+  const { z } = await import('zod');
+  const parameters = z.object({ command: z.string() });
+  return new Kernel({ model }).addFunction(kernelFunction({ name: 'Bash', parameters, execute }));
+}
+
+/** The usual agent run, with its tool turned into a shell whose command lines never repeat. */
+function shellFetch() {
+  const fetch = agentFetch(5);
+  let serial = 0;
+  return async (url, request) => {
+    const reply = await (await fetch(url, request)).json();
+    for (const call of reply.choices[0].message.tool_calls ?? []) {
+      const command = `cd src && grep -rn "item ${serial++}" . | head -5`;
+      call.function = { name: 'Bash', arguments: JSON.stringify({ command }) };
+    }
+    return Response.json(reply);
+  };
+}
+
+const shellAgent = (count) => async () => {
+  const { default: OpenAI } = await import('openai');
+  const { OpenAIChat } = await import('kernel-filters/openai');
+  const client = new OpenAI(clientOptions({ fetch: shellFetch() }));
+  let calls = 0;
+  const kernel = await shellKernel(() => ++calls, new OpenAIChat({ client, model: MODEL }));
+  kernel.autoFunctionInvocationFilters.push(...times(10, () => async (_, next) => await next()));
+  if (count > 0) await addIdleHooks(count)(kernel);
+  return async () => {
+    calls = 0;
+    assert.equal((await kernel.chat(PROMPT)).value, 'done');
+    assert.equal(calls, 15);
+  };
+};
+
+const addIdleHooks = (count) => async (kernel) => {
+  const { loadHooks, shellHooksFilter } = await room();
+  const onReport = () => assert.fail('A hook ran.');
+  kernel.filters.push(shellHooksFilter(await loadHooks(hookFile(mixedHooks(count))), { onReport }));
+};
+
+const agentWith = (configure) => async () =>
+  (await import('../lib/workloads.mjs')).agent('kernel-filters', 5, { configure })();
+
+/** Each run starts and closes a session of its own. */
+const inSessions = (count) => async (kernel) => {
+  const { loadHooks, startSession } = await room();
+  const hooks = await loadHooks(hookFile(mixedHooks(count)));
+  const hooked = kernel.clone();
+  kernel.chat = async (...args) => {
+    const session = await startSession(hooked, hooks);
+    const result = await session.chat(...args);
+    await session.close();
+    return result;
+  };
+};
+
+const GUARD = 'grep -q "rm -rf" && exit 2; exit 0';
+
+const loading = (count) => async () => {
+  const { loadHooks } = await room();
+  const file = hookFile(mixedHooks(count));
+  return async () => assert.equal((await loadHooks(file)).handlers.length, count);
+};
+
+export default [
+  {
+    name: 'idle',
+    title: '5 rounds of 3 calls, with shell hooks that match none of them',
+    contenders: {
+      bare: agentWith(),
+      '100 handlers': agentWith(addIdleHooks(100)),
+      '1,000 handlers': agentWith(addIdleHooks(1000)),
+      '100, a session a run': agentWith(inSessions(100)),
+    },
+    targets: [
+      { of: '100 handlers', to: 'bare', atMost: 1.1 },
+      { of: '100, a session a run', to: 'bare', atMost: 1.1 },
+      { of: '1,000 handlers', to: 'bare' },
+    ],
+  },
+  {
+    name: 'rules',
+    title: 'The same with a Bash tool, so that each command line is parsed and meets the rules',
+    contenders: {
+      bare: shellAgent(0),
+      '100 handlers': shellAgent(100),
+      '500 handlers': shellAgent(500),
+    },
+    targets: [
+      { of: '100 handlers', to: 'bare', atMost: 1.1 },
+      { of: '500 handlers', to: 'bare' },
+    ],
+  },
+  {
+    name: 'spawn',
+    title: 'One call that one guard matches',
+    measure: 'wall',
+    contenders: {
+      'bare spawn': async () => async () => {
+        const child = spawn('bash', ['--norc', '-c', GUARD]);
+        child.stdout.resume();
+        child.stderr.resume();
+        child.stdin.end('{"tool_name":"Bash","tool_input":{"command":"rm -rf x"}}\n');
+        assert.equal((await once(child, 'close'))[0], 2);
+      },
+      async hook() {
+        const { loadHooks, shellHooksFilter } = await room();
+        const kernel = await shellKernel(() => assert.fail('The tool ran.'));
+        const file = hookFile({ PreToolUse: [group('Bash(rm *)', GUARD)] });
+        kernel.filters.push(shellHooksFilter(await loadHooks(file)));
+        return async () => {
+          const { reason } = await kernel.invoke('Bash', { command: 'rm -rf x' });
+          assert.equal(reason, 'Blocked by a PreToolUse hook.');
+        };
+      },
+    },
+    targets: [{ of: 'hook', to: 'bare spawn', atMost: 1.2 }],
+  },
+  {
+    name: 'load',
+    title: 'Loading a hook file',
+    contenders: { '50 handlers': loading(50), '500 handlers': loading(500) },
+    targets: [{ of: '500 handlers', to: '50 handlers', atMost: 10 }],
+  },
+];
