@@ -14,3 +14,9 @@ test('a bad command line exits with 2 and is explained on stderr, as plain text'
   expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
   expect(stderr).toBe("error: unknown option '--\\u001b[2Jwhat'\nAdd --help to see the usage.\n");
 });
+
+test.each(['demo', 'chat'])('%s has --help, with its exit codes', async (command) => {
+  const { code, stdout } = await runCli([command, '--help']);
+  expect(code).toBe(0);
+  expect(stdout).toContain('Exit codes:');
+});

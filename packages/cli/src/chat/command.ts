@@ -19,7 +19,7 @@ export function registerChatCommand(program: Command): void {
     .option(
       '--hooks <path>',
       'a hook file or plugin folder; repeatable',
-      (path, all: string[] = []) => [...all, path],
+      (path, all?: string[]) => [...(all ?? []), path],
     )
     .option('--state <json>', 'the run\'s state, such as {"user":"u1","roles":["agent"]}')
     .option('--trace', 'print on stderr what each filter did')
