@@ -155,7 +155,7 @@ inBothModes('templates', (mode) => {
   test('a value starts no message in a prompt that a filter wrote without rendering', async () => {
     const { kernel, model } = setup();
     kernel.promptRenderFilters.push((context) => {
-      context.renderedPrompt = `<message role="system">S</message>${context.arguments.message}`;
+      context.renderedPrompt = `<message role="system">S</message>${String(context.arguments.message)}`;
     });
     await mode.chat(kernel, ATTACK);
     expect(model.requests[0].messages).toEqual([
