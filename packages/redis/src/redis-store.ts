@@ -1,9 +1,11 @@
+import type { CacheStore } from 'kernel-filters/cache';
 import type { ApprovalStore, BudgetStore, RateLimitStore } from 'kernel-filters/governance';
 import { redisApprovalStore } from './approval-store.js';
+import { redisCacheStore } from './cache-store.js';
 import { Connection, type RedisClient, type RedisStoreOptions } from './connection.js';
 import { redisLimitStore } from './limit-store.js';
 
-export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore;
+export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore & Required<CacheStore>;
 
 /**
  * One store for approvals, budgets, rate limits and caches, shared by every process on this Redis.
@@ -13,5 +15,9 @@ export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore;
  */
 export function redisStore(client: RedisClient, options?: RedisStoreOptions): RedisStore {
   const connection = new Connection(client, options);
-  return { ...redisApprovalStore(connection), ...redisLimitStore(connection) };
+  return {
+    ...redisApprovalStore(connection),
+    ...redisLimitStore(connection),
+    ...redisCacheStore(connection),
+  };
 }

@@ -1,0 +1,11 @@
+import { pipeline } from '@huggingface/transformers';
+
+const extract = await pipeline('feature-extraction', 'Xenova/all-MiniLM-L6-v2', { dtype: 'fp32' });
+const vectors = new Map();
+
+export async function embed(text) {
+  if (!vectors.has(text)) {
+    vectors.set(text, (await extract(text, { pooling: 'mean', normalize: true })).data);
+  }
+  return vectors.get(text);
+}

@@ -1,0 +1,41 @@
+import { type Filter, optionRule } from 'kernel-filters';
+import { cachingFilter } from './caching-filter.js';
+import { Entries } from './entries.js';
+import { type CacheOptions, checkCacheOptions, TIME_LIMIT } from './options.js';
+import { scopeReader } from './scope.js';
+import { type Embed, SemanticSearches } from './semantic/semantic-search.js';
+
+export interface SemanticCacheOptions extends CacheOptions {
+  /** Gets the last user message, after masking. */
+  readonly embed: Embed;
+  /** The least cosine similarity of a hit. Default 0.93, measured on all-MiniLM-L6-v2. */
+  readonly threshold?: number;
+  /** A slower embedding is a miss. Default 2000. */
+  readonly embedTimeoutMs?: number;
+}
+
+/**
+ * Answers a question that the same user has asked before in other words, without the model.
+ *
+ * @example kernel.filters.push(semanticCacheFilter({ embed: openAIEmbedder({ client, model }) }));
+ */
+export function semanticCacheFilter(options: SemanticCacheOptions): Filter {
+  checkCacheOptions('semanticCacheFilter', options, {
+    embed: optionRule.required(optionRule.function),
+    threshold: {
+      expected: 'a number above 0, up to 1',
+      test: (value) => typeof value === 'number' && value > 0 && value <= 1,
+    },
+    embedTimeoutMs: TIME_LIMIT,
+  });
+  const { embed, threshold = 0.93, embedTimeoutMs = 2000, secret } = options;
+  const entries = new Entries('semantic', options);
+  const searches = new SemanticSearches(entries, { embed, threshold, embedTimeoutMs, secret });
+  return cachingFilter({
+    name: 'semantic-cache',
+    order: Infinity,
+    scopeOf: scopeReader(options, false),
+    search: (query) => searches.for(query),
+    report: entries.report,
+  });
+}

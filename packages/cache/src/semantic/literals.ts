@@ -1,0 +1,47 @@
+/** Text in quotes or backticks, or else a run without spaces. An apostrophe opens no quote. */
+const PIECE = /```[^]*?```|`[^`]+`|"[^"]+"|“[^”]+”|«[^»]+»|['‘][^'’]+['’](?!\p{L})|\S+/gu;
+const QUOTED = /^[`"“«'‘]/u;
+const SENTENCE_MARKS = new Set('.,;:!?…。、！？，');
+
+const LITERAL = new RegExp(
+  [
+    /[\p{N}\p{S}_@#%&*/\\[\]{}]/u, // 42, $5, a+b, snake_case, paths, placeholders, emoji
+    /^[-.!]/u, // --force, .env, a minus sign
+    /\p{L}[.:(]+\p{L}|\(\)/u, // example.com, call()
+    /\p{Ll}\p{Lu}/u, // camelCase
+    /^\(?[b-hj-zB-HJ-Z]\)?$/u, // x, plan B
+    /^(?=[IVX]{2})X{0,3}(?:IX|IV|V?I{0,3})$/u, // VIII
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'u',
+);
+
+const NUMBER_WORDS = new Set(
+  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+  sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+  thousand million billion trillion half quarter dozen twice double triple second third fourth fifth
+  sixth seventh eighth ninth tenth`.split(/\s+/),
+);
+
+function withoutEndMarks(piece: string): string {
+  let end = piece.length;
+  while (SENTENCE_MARKS.has(piece.charAt(end - 1))) end--;
+  return piece.slice(0, end).replace(/['’]s$/, '');
+}
+
+/**
+ * A question's numbers, identifiers and quotations, in order. Embeddings barely tell them apart.
+ * They are in an entry's key, so a change here is a change of the stored format.
+ */
+export function literalsOf(text: string): string[] {
+  const literals: string[] = [];
+  for (const piece of text.match(PIECE) ?? []) {
+    const bare = withoutEndMarks(piece);
+    if (QUOTED.test(bare) || LITERAL.test(bare)) literals.push(bare);
+    else literals.push(...(bare.toLowerCase().match(/\p{L}+/gu) ?? []).filter(isNumberWord));
+  }
+  return literals;
+}
+
+const isNumberWord = (word: string): boolean => NUMBER_WORDS.has(word);

@@ -1,0 +1,40 @@
+import { FILLERS, LINKS, NEGATION, OBJECT_PRONOUNS, stem } from './vocabulary.js';
+
+/** A question's words as stems, in order. */
+export interface Wording {
+  readonly all: readonly string[];
+  /** Without fillers. */
+  readonly sequence: readonly string[];
+  /** Without links either: what the question is about. */
+  readonly subjects: ReadonlySet<string>;
+  /** Capitalised words that start no sentence. */
+  readonly names: readonly string[];
+  readonly negations: number;
+}
+
+const WORD_OR_STOP = /[\p{L}\p{M}\p{N}]+|[.!?:](?=\s)|\n/gu;
+const STOP = /^[.!?:\n]/;
+const CAPITALISED = /^\p{Lu}/u;
+
+export function wordingOf(text: string): Wording {
+  const all: string[] = [];
+  const sequence: string[] = [];
+  const names: string[] = [];
+  const isShouted = text === text.toUpperCase();
+  let startsSentence = true;
+  for (const token of text.normalize().match(WORD_OR_STOP) ?? []) {
+    if (STOP.test(token)) {
+      startsSentence = true;
+      continue;
+    }
+    const lower = token.toLowerCase();
+    const word = OBJECT_PRONOUNS.get(lower) ?? stem(lower);
+    const isName = !startsSentence && !isShouted && token !== 'I' && CAPITALISED.test(token);
+    all.push(word);
+    if (isName) names.push(word);
+    if (!FILLERS.has(lower)) sequence.push(word);
+    startsSentence = false;
+  }
+  const subjects = new Set(sequence.filter((word) => !LINKS.has(word)));
+  return { all, sequence, subjects, names, negations: text.match(NEGATION)?.length ?? 0 };
+}
