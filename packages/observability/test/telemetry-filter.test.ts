@@ -53,7 +53,7 @@ inBothModes('telemetryFilter', (mode) => {
   test('spans carry the GenAI attributes, and no content', async () => {
     const { filter, spans, exported } = sdk();
     const kernel = shop([filter]);
-    kernel.model.provider = 'openai';
+    Object.assign(kernel.model, { provider: 'openai', endpoint: 'http://127.0.0.1:8080/v1' });
     await mode.chat(kernel, SECRET, { settings: { temperature: 0, maxOutputTokens: 9 } });
     const [request, tool, , agent] = spans();
     expect(request).toMatchObject({ name: 'chat scripted', kind: SpanKind.CLIENT });
@@ -61,6 +61,8 @@ inBothModes('telemetryFilter', (mode) => {
       'gen_ai.operation.name': 'chat',
       'gen_ai.provider.name': 'openai',
       'gen_ai.request.model': 'scripted',
+      'server.address': '127.0.0.1',
+      'server.port': 8080,
       'gen_ai.request.temperature': 0,
       'gen_ai.request.max_tokens': 9,
       'gen_ai.response.finish_reasons': ['tool_calls'],

@@ -1,5 +1,13 @@
+import { constants } from 'node:os';
 import { text } from 'node:stream/consumers';
-import { ChatHistory, isRecord, Kernel, type KernelState, type RunOptions } from 'kernel-filters';
+import {
+  ChatHistory,
+  isRecord,
+  Kernel,
+  KernelError,
+  type KernelState,
+  type RunOptions,
+} from 'kernel-filters';
 import type { HookSession } from 'kernel-filters/shell-hooks';
 import { CliError, ExitCode, messageOf } from '../exit.js';
 import { paint, warn } from '../terminal.js';
@@ -16,6 +24,11 @@ export interface ChatOptions extends TraceFlags {
   readonly state?: string;
   readonly json?: boolean;
 }
+
+const MAX_STDERR = 300;
+
+/** Unlike death by the signal, an exit ends running hooks and flushes logs. */
+const exitOn = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
 
 function parseState(json: string): KernelState {
   try {
@@ -52,16 +65,24 @@ async function startHooks(
   const hooks = await loadHooks(paths).catch((error: unknown) => {
     throw new CliError(messageOf(error));
   });
-  for (const { message } of hooks.warnings) warn(message);
+  for (const { kind, message } of hooks.warnings) if (kind !== 'not-portable') warn(message);
   return startSession(kernel, hooks, {
     ask: (request) => talk.confirm(request, request.signal),
-    onReport({ handler, message, fault }) {
+    onReport({ handler, message, fault, stderr, stopReason }) {
       if (message) screen.note(message, 'yellow');
-      if (fault) screen.note(`A ${handler.event} hook failed: ${fault}`, 'yellow');
+      if (stopReason) screen.note(stopReason, 'yellow');
+      if (fault)
+        screen.note(
+          `A ${handler.event} hook ${fault}. ${stderr.slice(0, MAX_STDERR)}`.trim(),
+          'yellow',
+        );
     },
     ...hookOptions,
     history,
     state,
+  }).catch((error: unknown) => {
+    const isRefused = error instanceof KernelError && error.code === 'session-refused';
+    throw isRefused ? new CliError(error.message, ExitCode.blocked) : error;
   });
 }
 
@@ -99,7 +120,7 @@ async function run(
   const session = flags.hooks && (await startHooks(flags.hooks, config, options, talk, screen));
   const partner: Partner = session ?? config.kernel;
   const cancel = (): void => talk.cancel();
-  process.on('SIGINT', cancel);
+  process.on('SIGINT', cancel).off('SIGINT', exitOn);
   try {
     const send = (entry: string): Promise<number> => talk.send(partner, entry);
     return await (message === undefined
@@ -107,13 +128,14 @@ async function run(
       : send(message));
   } finally {
     // From here on Ctrl-C ends the process, should the clean-up hang.
-    process.off('SIGINT', cancel);
+    process.on('SIGINT', exitOn).off('SIGINT', cancel);
     talk.keyboard?.release();
     await session?.close();
   }
 }
 
 export async function chat(argument: string | undefined, flags: ChatOptions): Promise<void> {
+  process.on('SIGINT', exitOn).on('SIGTERM', exitOn).on('SIGHUP', exitOn);
   const config: Config =
     flags.config === undefined ? { kernel: new Kernel() } : await loadConfig(flags.config);
   try {

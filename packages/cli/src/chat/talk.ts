@@ -80,7 +80,7 @@ export class Talk {
   }
 
   /** Only "y" or "yes" approves. Ctrl-C and Ctrl-D cancel the turn. */
-  async confirm(question: Question, signal = this.#turn.signal): Promise<boolean> {
+  async confirm(question: Question, signal: AbortSignal = this.#turn.signal): Promise<boolean> {
     const { tool, arguments: args, reason } = question;
     if (!this.keyboard) {
       this.#screen.note(`A hook asks about ${tool}, and there is no terminal to ask at.`, 'yellow');

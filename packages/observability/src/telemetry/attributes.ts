@@ -75,6 +75,13 @@ function toMessage({ role, content, toolCalls = [], toolCallId }: ChatMessage): 
   return { role, parts: [...parts, ...calls] };
 }
 
+function serverAttributes(endpoint = ''): Attributes {
+  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
+  if (!url?.hostname) return {};
+  const port = Number(url.port) || (url.protocol === 'http:' ? 80 : 443);
+  return { 'server.address': url.hostname, 'server.port': port };
+}
+
 export function startAttributes(
   context: Operation,
   operation: OperationName,
@@ -87,6 +94,7 @@ export function startAttributes(
     for (const [key, name] of Object.entries(SETTINGS)) {
       if (typeof settings[key] === 'number') attributes[name] = settings[key];
     }
+    Object.assign(attributes, serverAttributes(context.model.endpoint));
     if (context.isStreaming) attributes['gen_ai.request.stream'] = true;
     if (output) attributes['gen_ai.output.type'] = 'json';
     if (!content) return attributes;

@@ -187,6 +187,7 @@ export class Telemetry {
     context.model = {
       name: model.name,
       provider: model.provider,
+      endpoint: model.endpoint,
       complete: (request, options) =>
         model.complete(request, {
           ...options,
