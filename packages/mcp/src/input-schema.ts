@@ -1,15 +1,21 @@
 import { type OutputUnit, type Schema as JsonSchema, Validator } from '@cfworker/json-schema';
-import type { Arguments, Schema, SchemaIssue } from 'kernel-filters';
+import { type Arguments, isRecord, type Schema, type SchemaIssue } from 'kernel-filters';
 
-/** A pattern in another language's dialect would fail every call, so it is left to the server. */
-function withoutForeignPatterns(key: string, value: unknown): unknown {
-  if (key !== 'pattern' || typeof value !== 'string') return value;
+function isPattern(source: string): boolean {
   try {
-    new RegExp(value, 'u');
-    return value;
+    new RegExp(source, 'u');
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
+}
+
+/** Keeps other dialects from failing calls that the server would take. It checks them itself. */
+function toStandard(key: string, value: unknown): unknown {
+  if (key === 'pattern' && typeof value === 'string') return isPattern(value) ? value : undefined;
+  const isOpenApiNullable =
+    isRecord(value) && value.nullable === true && typeof value.type === 'string';
+  return isOpenApiNullable ? { ...value, type: [value.type, 'null'] } : value;
 }
 
 /** These only say that an error further in follows. */
@@ -28,8 +34,8 @@ function toIssues(errors: readonly OutputUnit[]): SchemaIssue[] {
 export function toParameters(inputSchema: Readonly<Record<string, unknown>>): Schema<Arguments> {
   // MCP lets a schema leave out `properties`, and OpenAI refuses one that does.
   const schema = { ...inputSchema, properties: inputSchema.properties ?? {} };
-  const checked = JSON.parse(JSON.stringify(schema), withoutForeignPatterns) as JsonSchema;
-  const validator = new Validator(checked, undefined, false);
+  const checked = JSON.parse(JSON.stringify(schema), toStandard) as JsonSchema;
+  const validator = new Validator(checked, { shortCircuit: false, formatAssertions: false });
   return {
     '~standard': {
       version: 1,

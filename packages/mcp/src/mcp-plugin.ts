@@ -1,4 +1,11 @@
-import { type Arguments, KernelError, type KernelFunction, kernelFunction } from 'kernel-filters';
+import {
+  type Arguments,
+  checkOptions,
+  KernelError,
+  type KernelFunction,
+  kernelFunction,
+  optionRule,
+} from 'kernel-filters';
 import { callTool } from './call-tool.js';
 import type { McpClient, McpTool, McpToolAnnotations } from './client.js';
 import { checkPluginName, functionNames } from './function-names.js';
@@ -29,17 +36,6 @@ export interface McpPlugin {
 /** A longer delay makes a timer fire at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-function checkTimeout({ timeoutMs = 60_000, ...others }: McpPluginOptions): number {
-  const [unknown] = Object.keys(others);
-  if (unknown) {
-    throw new KernelError('invalid-option', `Unknown option "${unknown}". Valid: timeoutMs.`);
-  }
-  if (typeof timeoutMs !== 'number' || !(timeoutMs > 0)) {
-    throw new KernelError('invalid-option', 'The option "timeoutMs" must be a number above 0.');
-  }
-  return Math.min(timeoutMs, MAX_TIMEOUT_MS);
-}
-
 function toFunction(client: McpClient, tool: McpTool, name: string, timeout: number): McpFunction {
   if (tool.execution?.taskSupport === 'required') throw new Error('It runs only as an MCP task.');
   const annotations = Object.freeze({ ...tool.annotations });
@@ -56,7 +52,7 @@ function toFunction(client: McpClient, tool: McpTool, name: string, timeout: num
 /**
  * Lists a connected MCP client's tools, as a plugin. The caller closes the client.
  *
- * @example const { name, functions } = await mcpPlugin('files', client); kernel.addPlugin(name, functions);
+ * @example kernel.addPlugin(await mcpPlugin('files', client));
  */
 export async function mcpPlugin(
   name: string,
@@ -67,7 +63,8 @@ export async function mcpPlugin(
   if (typeof client?.listTools !== 'function' || typeof client.callTool !== 'function') {
     throw new KernelError('invalid-option', 'mcpPlugin(name, client) takes an MCP SDK Client.');
   }
-  const timeout = checkTimeout(options);
+  checkOptions('mcpPlugin', options, { timeoutMs: optionRule.positive });
+  const timeout = Math.min(options.timeoutMs ?? 60_000, MAX_TIMEOUT_MS);
   const tools = await listTools(name, client, timeout);
   const names = functionNames(
     name,
