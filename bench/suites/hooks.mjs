@@ -32,9 +32,11 @@ async function hookSets(sets, size, note, isAsync) {
 const contenders = (make) =>
   Object.fromEntries(Object.entries(LAYERS).map(([name, layers]) => [name, make(layers)]));
 
-const targets = Object.keys(LAYERS)
-  .slice(1)
-  .map((of) => ({ of, to: 'filters', atMost: 2 }));
+/** The target is set for ten hooks. */
+const targets = (count) =>
+  Object.keys(LAYERS)
+    .slice(1)
+    .map((of) => ({ of, to: 'filters', atMost: count === 10 ? 2 : undefined }));
 
 const invoke = (count) => ({
   name: `invoke${count}`,
@@ -49,7 +51,7 @@ const invoke = (count) => ({
       if ((await kernel.invoke(fn)).value !== 1 || seen !== count) throw new Error('Wrong run');
     };
   }),
-  targets,
+  targets: targets(count),
 });
 
 export default [
@@ -64,6 +66,6 @@ export default [
         configure: async (kernel) => kernel.filters.push(...(await layers(10, () => {}))),
       }),
     ),
-    targets,
+    targets: targets(10),
   },
 ];

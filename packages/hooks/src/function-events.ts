@@ -71,7 +71,7 @@ export class FunctionInvokedEvent<T = unknown> extends FunctionEvent<T, Function
 }
 
 /**
- * A call has thrown. `error` is thrown on after the last hook.
+ * A call has thrown. A new `error` takes the place of the work's, but never of a filter's.
  *
  * @example event.error = new ToolError('The shop is down. Try again tomorrow.');
  */

@@ -33,6 +33,9 @@ function checkHook(hook: unknown): void {
 /** Shared by all sets, so that merging two never takes unnamed hooks for the same one. */
 let unnamedHooks = 0;
 
+/** The hooks that each set had when a run first met it. One weak entry a run, since those are slow. */
+const tablesByRun = new WeakMap<object, Map<KernelHooks, HookTable>>();
+
 /**
  * A set of class hooks, as one filter. A change does not reach runs that have begun.
  *
@@ -40,7 +43,6 @@ let unnamedHooks = 0;
  */
 export class KernelHooks implements Filter {
   readonly #byName = new Map<string, NamedHook>();
-  readonly #tablesByRun = new WeakMap<object, HookTable>();
   #table: HookTable | undefined;
 
   constructor(hooks: readonly KernelHook[] = []) {
@@ -97,9 +99,10 @@ export class KernelHooks implements Filter {
   }
 
   #tableFor({ root }: AnyContext): HookTable {
-    let table = this.#tablesByRun.get(root);
-    if (!table)
-      this.#tablesByRun.set(root, (table = this.#table ??= toTable([...this.#byName.values()])));
+    let tables = tablesByRun.get(root);
+    if (!tables) tablesByRun.set(root, (tables = new Map()));
+    let table = tables.get(this);
+    if (!table) tables.set(this, (table = this.#table ??= toTable([...this.#byName.values()])));
     return table;
   }
 }

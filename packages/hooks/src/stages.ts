@@ -67,7 +67,11 @@ export async function aroundFunction(
   } catch (error) {
     if (!failed) throw error;
     const given = new FunctionFailedEvent(functionOf(context), argumentsOf(context), error);
-    throw (await failed.run(given, context))?.error ?? error;
+    const reported = failed.run(given, context);
+    if (!context.isFilterError(error)) throw (await reported)?.error ?? error;
+    // A hook that turns every error into a `ToolError` must not let the run outlive a broken guard.
+    await reported.catch(() => {});
+    throw error;
   }
   if (!after || !hasResult(context)) return;
   const { value, usage } = context.result;

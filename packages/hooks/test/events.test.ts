@@ -182,7 +182,7 @@ inBothModes('hook events', (mode) => {
   });
 
   test("options that PreChat edits in place are that request's alone", async () => {
-    const hook = on('PreChatCompletion', ({ options }) => void options.temperature++);
+    const hook = on('PreChatCompletion', ({ options }) => void (options.temperature += 1));
     const { kernel, model } = setUp(ONE_CALL, hook);
     await mode.chat(kernel, 'Go', { settings: { temperature: 0 } });
     expect(model.requests.map(({ settings }) => settings.temperature)).toEqual([1, 1]);
@@ -297,6 +297,19 @@ inBothModes('hook events', (mode) => {
     expect(await told((event) => void (event.error = new ToolError('Too low')))).toBe('Too low');
   });
 
+  test.each([
+    ['assigning', (event) => void (event.error = new ToolError('Try again'))],
+    ['throwing', () => Promise.reject(new ToolError('Try again'))],
+  ])("Failed cannot soften a filter's error by %s a ToolError", async (_, execute) => {
+    const error = new Error('Guard crashed');
+    const { kernel } = setUp(ONE_CALL, on('FunctionFailed', forTools(execute)));
+    kernel.filters.push((context, next) => {
+      context.allowStreaming();
+      return context.toolCall ? Promise.reject(error) : next();
+    });
+    await expect(mode.chat(kernel, 'Go')).rejects.toBe(error);
+  });
+
   test.each(KINDS.slice(0, -1))(
     '%s blocks through its context, and later hooks rest',
     async (kind) => {
@@ -353,7 +366,9 @@ inBothModes('hook events', (mode) => {
   test('only PreChat has options', async () => {
     const seen = new Set();
     const watchers = KINDS.map((kind) =>
-      on(kind, (e) => void (e.options === undefined || seen.add(kind))),
+      on(kind, (e) => {
+        if (e.options !== undefined) seen.add(kind);
+      }),
     );
     await mode.chat(setUp(ONE_CALL, ...watchers).kernel, 'Go');
     expect([...seen]).toEqual(['PreChatCompletion']);

@@ -127,8 +127,9 @@ inBothModes('attaching hooks', (mode) => {
     const kernel = new Kernel({ filters: [hooks] }).addPlugin('net', [ping]);
     expect(await chat(kernel, { model: callsPing() })).toEqual([]);
     hooks.addHook(mark('guard', {}, PreToolCallHook), 'guard');
-    const swap = () =>
-      void (hooks.removeHook('guard') && hooks.addHook(mark('late', {}, PreToolCallHook)));
+    const swap = () => {
+      if (hooks.removeHook('guard')) hooks.addHook(mark('late', {}, PreToolCallHook));
+    };
     hooks.addHook(hookOf(FunctionInvokingHook, swap));
     expect(await chat(kernel, { model: callsPing() })).toEqual(['guard']);
     expect(await chat(kernel, { model: callsPing() })).toEqual(['late']);
