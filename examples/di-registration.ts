@@ -6,6 +6,7 @@ import {
   type FunctionInvocationContext,
   kernelFunction,
   type Next,
+  type Plugin,
 } from 'kernel-filters';
 import {
   AUTO_FUNCTION_INVOCATION_FILTER,
@@ -13,7 +14,6 @@ import {
   createKernel,
   FUNCTION_INVOCATION_FILTER,
   PLUGIN,
-  type Plugin,
 } from 'kernel-filters/di';
 import { scriptedModel } from 'kernel-filters/testing';
 import { type Logger, pino } from 'pino';

@@ -1,13 +1,19 @@
-import { isRecord, type Kernel, KernelError, type KernelFunction } from 'kernel-filters';
+import {
+  isRecord,
+  type Kernel,
+  KernelError,
+  type KernelFunction,
+  type PluginOptions,
+} from 'kernel-filters';
 import { adding, refusePromise, resolve } from './registration.js';
-import { PLUGIN, type Plugin } from './tokens.js';
+import { PLUGIN, type RegisteredPlugin } from './tokens.js';
 import type { ContainerChain } from './tsyringe-internals.js';
 
 function addPlugin(kernel: Kernel, given: unknown): void {
   if (isRecord(given) && 'fullName' in given) {
     return void kernel.addFunction(given as unknown as KernelFunction);
   }
-  const { name, functions, filters } = (given ?? {}) as Partial<Plugin>;
+  const { name, functions, filters } = (given ?? {}) as Partial<RegisteredPlugin>;
   if (typeof name !== 'string' || typeof functions !== 'object' || !functions) {
     throw new KernelError(
       'invalid-registration',
@@ -25,7 +31,7 @@ function addPlugin(kernel: Kernel, given: unknown): void {
     );
   }
   const list = Symbol.iterator in functions ? [...functions] : Object.values(functions);
-  kernel.addPlugin(name, list, { filters });
+  kernel.addPlugin(name, list, { filters } as PluginOptions);
 }
 
 export function addPlugins(kernel: Kernel, chain: ContainerChain): void {

@@ -6,6 +6,5 @@ export {
   FILTER,
   FUNCTION_INVOCATION_FILTER,
   PLUGIN,
-  type Plugin,
   PROMPT_RENDER_FILTER,
 } from './tokens.js';

@@ -7,17 +7,15 @@ import type {
   FilterInput,
   FunctionInvocationContext,
   KernelFunction,
+  Plugin,
   PromptRenderContext,
 } from 'kernel-filters';
 import type { InjectionToken } from 'tsyringe';
 
-/** What `PLUGIN` resolves to: the arguments of `kernel.addPlugin`. */
-export interface Plugin {
-  readonly name: string;
-  /** An array, or an object whose values are the functions. */
-  readonly functions: readonly KernelFunction[] | Readonly<Record<string, KernelFunction>>;
-  /** They wrap this plugin's functions only. */
-  readonly filters?: readonly FilterInput[];
+/** A `Plugin` whose functions may also be the values of an object, and whose filters have any state. */
+export interface RegisteredPlugin extends Omit<Plugin, 'functions' | 'filters'> {
+  readonly functions: Iterable<KernelFunction> | Readonly<Record<string, KernelFunction>>;
+  readonly filters?: readonly (FilterInput | FilterOfAnyState)[];
 }
 
 type ListToken<Item> = InjectionToken<Item | readonly Item[]>;
@@ -47,7 +45,7 @@ export const CHAT_MODEL: InjectionToken<ChatModel> = Symbol.for(`${PREFIX}CHAT_M
  *
  * @example container.register(PLUGIN, { useValue: { name: 'orders', functions: [refund] } });
  */
-export const PLUGIN: ListToken<Plugin | KernelFunction> = Symbol.for(`${PREFIX}PLUGIN`);
+export const PLUGIN: ListToken<RegisteredPlugin | KernelFunction> = Symbol.for(`${PREFIX}PLUGIN`);
 
 /**
  * Anything that `kernel.filters` takes.
