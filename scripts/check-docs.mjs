@@ -59,7 +59,7 @@ const env = {
   ...process.env,
   OPENAI_API_KEY: 'test',
   OPENAI_BASE_URL: server.baseURL,
-  TSX_TSCONFIG_PATH: resolve('tsconfig.base.json'),
+  TSX_TSCONFIG_PATH: tsconfig,
 };
 for (const { name } of programs.filter(({ runs }) => runs)) {
   const cwd = join(folder, name);

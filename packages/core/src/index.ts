@@ -51,6 +51,7 @@ export {
   type RefusedToolCall,
 } from './filters/filter.js';
 export type { FilterList } from './filters/filter-list.js';
+export { validateArguments } from './functions/callable.js';
 export {
   type Arguments,
   type ExecuteContext,

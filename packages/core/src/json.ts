@@ -1,3 +1,5 @@
+import { KernelError } from './errors.js';
+
 export type JsonValue = string | number | boolean | null | readonly JsonValue[] | JsonObject;
 
 export interface JsonObject {
@@ -42,9 +44,14 @@ export function isSameData(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => isSameData(a[key], b[key]));
 }
 
-export function deepFreeze<T>(value: T): T {
+const MAX_NESTING = 256;
+
+export function deepFreeze<T>(value: T, depth = 0): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  if (depth > MAX_NESTING) {
+    throw new KernelError('too-deep', `A message or schema nests over ${MAX_NESTING} levels deep.`);
+  }
+  for (const item of Object.values(value)) deepFreeze(item, depth + 1);
   Object.freeze(value);
-  for (const item of Object.values(value)) deepFreeze(item);
   return value;
 }

@@ -3,7 +3,6 @@ import type { ChatCompletionContext } from '../filters/context.js';
 import type { Frame } from '../filters/frame.js';
 import type { Invocation } from '../functions/invocation.js';
 import { copyData, isRecord } from '../json.js';
-import { raceAbort } from '../run/abort.js';
 import { TextContext } from '../streaming/text-context.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import { TextPipe } from '../streaming/text-pipe.js';
@@ -48,7 +47,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
       invocation.function,
       invocation.arguments,
       invocation,
-      invocation.signal,
+      invocation.cancellation,
     );
     this.history = invocation.history as ChatHistory;
     this.requestSequenceIndex = index;
@@ -120,7 +119,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
   }
 
   async work(): Promise<void> {
-    const { invocation, signal, model } = this;
+    const { invocation, cancellation, model } = this;
     const { queue } = invocation;
     const request = this.#requestAt(this.frame);
     this.#sentTools = usableTools(request);
@@ -128,7 +127,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
     let streamed = '';
     let isOpen = true;
     const onText = (text: string): Promise<void> | void => {
-      if (!pipe || !isOpen || signal.aborted) return;
+      if (!pipe || !isOpen || cancellation.aborted) return;
       streamed += text;
       try {
         return pipe.write(text);
@@ -138,8 +137,9 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
     };
     let given: unknown;
     try {
-      const options = { signal, onText: queue && onText };
-      given = await raceAbort(Promise.resolve(model.complete(request, options)), signal);
+      const { signal, isAbortable } = cancellation;
+      const options = { signal, isAbortable, onText: queue && onText };
+      given = await cancellation.race(Promise.resolve(model.complete(request, options)));
     } finally {
       isOpen = false;
     }
@@ -157,7 +157,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
       if (!text.startsWith(streamed))
         throw this.#brokenModel('streamed other text than it returned');
       void pipe.write(text.slice(streamed.length), true);
-      await queue.caughtUp(signal);
+      await queue.caughtUp(cancellation);
     }
     this.#response = response;
     this.status = 'completed';

@@ -59,6 +59,8 @@ export interface ModelResponse {
 
 export interface CompleteOptions {
   readonly signal: AbortSignal;
+  /** False when only a broken filter could abort the signal, so a connector need not pass it on. */
+  readonly isAbortable?: boolean;
   /**
    * Present when the caller streams. The pieces, joined, are the response's text. A returned promise
    * is back-pressure: wait for it before reading more. It never rejects.

@@ -5,6 +5,7 @@ import { StageContext } from '../filters/stage-context.js';
 import type { Callable } from '../functions/callable.js';
 import { Invocation } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { ChatHistory } from './history.js';
 import type { ModelSettings } from './model.js';
 import type { Slot, ToolRound } from './tool-round.js';
@@ -14,7 +15,7 @@ export interface RoundSite {
   readonly invocation: Invocation;
   readonly round: ToolRound;
   readonly settings: ModelSettings;
-  readonly signal: AbortSignal;
+  readonly cancellation: Cancellation;
 }
 
 /** The auto-function-invocation stage. */
@@ -30,7 +31,7 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
   #terminate = false;
 
   constructor(site: RoundSite, call: Slot, fn: Callable, args: Arguments) {
-    super(site.invocation.scope, fn, args, site.invocation, site.signal);
+    super(site.invocation.scope, fn, args, site.invocation, site.cancellation);
     this.toolCallId = call.call.id;
     this.requestSequenceIndex = site.round.turn.requests - 1;
     this.functionSequenceIndex = call.index;
@@ -96,7 +97,7 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
       origin: 'model',
       scope: this.scope,
       parent: this.parent,
-      signal: this.signal,
+      cancellation: this.cancellation,
       progress: this.#call.progress,
       toolCall: this,
     });

@@ -5,7 +5,7 @@ import { type Callable, validate } from '../functions/callable.js';
 import type { Invocation } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { describeIssues, type Validation } from '../functions/schema.js';
-import { LinkedAbort, raceAbort } from '../run/abort.js';
+import { Cancellation } from '../run/cancellation.js';
 import type { ToolOutcome } from '../streaming/events.js';
 import { type Content, RichContent, type ToolCall, valueToText } from './message.js';
 import type { ToolDefinition } from './model.js';
@@ -30,17 +30,18 @@ export async function answerCalls(
   const open = round.slots.filter(({ outcome }) => !outcome || outcome === 'paused');
   const workers = Math.min(concurrency, open.length);
   // When one of several concurrent calls fails the run, the others are cut off.
-  const siblings = workers > 1 ? new LinkedAbort(invocation.signal) : undefined;
-  const signal = siblings?.signal ?? invocation.signal;
+  const siblings = workers > 1 ? new Cancellation(invocation.cancellation) : undefined;
+  if (siblings) siblings.isAbortable = true;
+  const cancellation = siblings ?? invocation.cancellation;
   const offered = round.completion?.offeredTools ?? tools();
-  const site: Site = { invocation, round, settings, signal, offered };
+  const site: Site = { invocation, round, settings, cancellation, offered };
   let next = 0;
   const worker = async (): Promise<void> => {
     for (let slot = open[next++]; slot; slot = open[next++]) await answerCall(site, slot);
   };
   try {
     await (siblings
-      ? raceAbort(Promise.all(Array.from({ length: workers }, worker)), signal)
+      ? cancellation.race(Promise.all(Array.from({ length: workers }, worker)))
       : worker());
     if (round.turn.termination) round.abandon();
   } catch (error) {
@@ -72,13 +73,13 @@ async function report(parent: Invocation, toolCall: ToolCall, refusal: Refusal):
 }
 
 async function answerCall(site: Site, slot: Slot): Promise<void> {
-  const { invocation, round, signal } = site;
+  const { invocation, round, cancellation } = site;
   const { queue, options } = invocation;
   const { id, name } = slot.call;
   if (queue) {
     const payload = options.toolPayloads && { arguments: slot.call.arguments };
     void queue.push({ type: 'tool-call', id, name, ...payload });
-    await queue.caughtUp(signal);
+    await queue.caughtUp(cancellation);
   }
   const target = findTarget(site, slot);
   let answer: Answer;
@@ -88,11 +89,11 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
     let checked: Validation<Arguments>;
     try {
       const validation = checkArguments(target, slot.arguments as Arguments);
-      checked = 'then' in validation ? await raceAbort(validation, signal) : validation;
+      checked = 'then' in validation ? await cancellation.race(validation) : validation;
     } catch {
       checked = { issues: [{ message: 'they could not be checked' }] };
     }
-    signal.throwIfAborted();
+    cancellation.throwIfAborted();
     if (checked.issues) {
       const refusal = { outcome: 'invalid', reason: 'Its arguments are invalid.' } as const;
       answer = await refuse(
@@ -107,9 +108,9 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
   }
   const [outcome, result] = answer;
   // A sibling's failure has already answered this call, and the turn may have moved on.
-  if (signal !== invocation.signal) signal.throwIfAborted();
+  if (cancellation !== invocation.cancellation) cancellation.throwIfAborted();
   round.record(slot, outcome, result);
-  signal.throwIfAborted();
+  cancellation.throwIfAborted();
   if (queue) {
     void queue.push({
       type: 'tool-result',
@@ -118,7 +119,7 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
       outcome,
       ...(options.toolPayloads && { result }),
     });
-    await queue.caughtUp(signal);
+    await queue.caughtUp(cancellation);
   }
 }
 
@@ -164,7 +165,7 @@ async function runCall(site: Site, slot: Slot, context: ToolCallContext): Promis
     await dispatch(context, scope.chains.forToolCall(prompt, context.function));
     answer = toAnswer(context, slot);
   } catch (error) {
-    if (site.signal.aborted || scope.run.isFault(error)) throw error;
+    if (site.cancellation.aborted || scope.run.isFault(error)) throw error;
     if (error instanceof ToolError) answer = ['failed', error.message];
     else if (progress.work === 'done') answer = ['failed', NOTICE.failed];
     else answer = ['failed', withoutResult(progress.work, 'It took too long, or was cancelled.')];

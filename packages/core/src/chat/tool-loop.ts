@@ -62,12 +62,12 @@ function loopOptions(
 export async function runPrompt(invocation: Invocation, prompt: PromptBody): Promise<void> {
   const turn = invocation.progress.turn as Turn;
   const options = loopOptions(invocation, prompt);
-  const { scope, signal } = invocation;
+  const { scope, cancellation } = invocation;
   const chains = scope.chains.for(invocation.function);
   if (turn.needsRendering(invocation.arguments)) {
     const render = new RenderContext(invocation, prompt, options.settings);
     await dispatch(render, chains['prompt-render']);
-    signal.throwIfAborted();
+    cancellation.throwIfAborted();
     if (render.status === 'blocked') return invocation.adoptStatus(render);
     turn.ask(invocation, render);
     if (render.result) return invocation.finish(render.result);
@@ -84,7 +84,7 @@ export async function runPrompt(invocation: Invocation, prompt: PromptBody): Pro
     const isLast = turn.rounds >= options.maxToolRounds;
     const completion = newCompletion(invocation, prompt, options, isLast);
     await dispatch(completion, chains['chat-completion']);
-    signal.throwIfAborted();
+    cancellation.throwIfAborted();
     if (completion.status === 'blocked') return invocation.adoptStatus(completion);
     const { message, finishReason } = completion.response as ModelResponse;
     const text = textOf(message.content);

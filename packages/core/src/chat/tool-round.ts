@@ -87,14 +87,21 @@ export class ToolRound {
     const { history, isClosed } = this.turn;
     if (isClosed) return;
     slot.outcome = outcome;
-    let at = this.locate() + 1;
-    if (at === 0) return;
-    for (let i = 0; i < slot.index; i++) {
-      if (history.at(at)?.toolCallId === this.slots[i]?.call.id) at++;
-    }
     const message: ChatMessage = { role: 'tool', toolCallId: slot.call.id, content };
+    const previous = this.slots[slot.index - 1];
+    const isNext = previous && history.at(-1)?.toolCallId === previous.call.id;
+    const at = isNext ? history.length : this.#placeOf(slot);
     if (at === history.length) history.add(message);
-    else history.splice(at, history.at(at)?.toolCallId === slot.call.id ? 1 : 0, message);
+    else if (at) history.splice(at, history.at(at)?.toolCallId === slot.call.id ? 1 : 0, message);
+  }
+
+  #placeOf({ index }: Slot): number | undefined {
+    let at = this.locate() + 1;
+    if (at === 0) return undefined;
+    for (const { call } of this.slots.slice(0, index)) {
+      if (this.turn.history.at(at)?.toolCallId === call.id) at++;
+    }
+    return at;
   }
 
   /** Answers every call that will get no result of its own. */

@@ -1,6 +1,6 @@
 import { KernelError } from '../errors.js';
 import { parseArguments } from '../functions/callable.js';
-import { LinkedAbort } from '../run/abort.js';
+import { Cancellation } from '../run/cancellation.js';
 import type { Layer } from './chains.js';
 import type { AnyContext } from './context.js';
 import type { Next } from './filter.js';
@@ -8,6 +8,8 @@ import { Frame } from './frame.js';
 import type { StageContext } from './stage-context.js';
 
 const DONE = Promise.resolve();
+/** Filters call each other synchronously, so a very long chain goes on from a fresh stack. */
+const LAYERS_PER_STACK = 256;
 const ignore = (): void => {};
 
 /** Runs a context through its filters and its work. */
@@ -23,16 +25,17 @@ function enter(
 ): Promise<void> {
   const layer = layers[index];
   if (!layer) return work(context, outer as Frame);
-  const frame = (context.frame = new Frame(layer, outer, context.signal));
+  const frame = (context.frame = new Frame(layer, outer, context.cancellation));
   const next: Next = (given) => {
     try {
       if (!begin(context, frame, given)) return DONE;
     } catch (error) {
       return refusal(error);
     }
-    const inner = context.hasNewArguments
-      ? revalidate(context, layers, index + 1, frame)
-      : enter(context, layers, index + 1, frame);
+    const inner =
+      context.hasNewArguments || (index + 1) % LAYERS_PER_STACK === 0
+        ? enterLater(context, layers, index + 1, frame)
+        : enter(context, layers, index + 1, frame);
     return (frame.pending = inner);
   };
   let outcome: Promise<void>;
@@ -57,17 +60,18 @@ function work(context: StageContext, outer: Frame): Promise<void> {
   );
 }
 
-/** Inner guards must judge the arguments as the function will get them. */
-async function revalidate(
+/** Validates new arguments first: inner guards must judge them as the function will get them. */
+async function enterLater(
   context: StageContext,
   layers: readonly Layer[],
   index: number,
   frame: Frame,
 ): Promise<void> {
   try {
+    const { function: fn, arguments: args, hasNewArguments } = context;
     const source = ` from the filter "${frame.layer.name}"`;
-    context.adoptArguments(await parseArguments(context.function, context.arguments, source));
-    context.signal.throwIfAborted();
+    context.adoptArguments(await (hasNewArguments ? parseArguments(fn, args, source) : args));
+    context.cancellation.throwIfAborted();
   } catch (error) {
     throwTo(context, frame, error);
   }
@@ -84,17 +88,16 @@ function begin(context: StageContext, frame: Frame, given: unknown): boolean {
     throw misuse(frame, 'passed next() another object. Assign to the context instead');
   }
   if (frame.stopped) return false;
-  const { signal } = context;
-  frame.signal.throwIfAborted();
+  const { signal, cancellation } = frame;
+  cancellation.throwIfAborted();
   context.beginAttempt(frame);
   frame.calledNext = true;
-  if (signal !== frame.signal) {
+  if (signal) {
     if (signal.aborted) {
       (context.workErrors ??= []).push(signal.reason);
       throw signal.reason;
     }
-    frame.assigned = { signal, link: new LinkedAbort(frame.signal, signal) };
-    context.signal = frame.assigned.link.signal;
+    context.cancellation = new Cancellation(cancellation).follow(signal);
   }
   return true;
 }
@@ -121,7 +124,8 @@ function fail(context: StageContext, frame: Frame, error: unknown): never {
   const { run } = context.scope;
   // The inner work still holds this context, so no outer filter could safely recover.
   if (frame.pending) run.fail(error);
-  const isPassedOn = context.workErrors?.includes(error) || error === frame.signal.reason;
+  const { aborted, reason } = frame.cancellation;
+  const isPassedOn = context.workErrors?.includes(error) || (aborted && error === reason);
   if (!isPassedOn) run.blameFilter(error);
   throwTo(context, frame.outer, error);
 }
@@ -145,9 +149,9 @@ function throwTo(context: StageContext, frame: Frame | undefined, error: unknown
 
 function restore(context: StageContext, frame: Frame): void {
   context.frame = frame;
-  context.signal = frame.assigned?.signal ?? frame.signal;
-  frame.assigned?.link.release();
-  frame.assigned = frame.pending = undefined;
+  if (frame.signal && context.cancellation !== frame.cancellation) context.cancellation.release();
+  context.cancellation = frame.cancellation;
+  frame.pending = undefined;
 }
 
 function misuse(frame: Frame, what: string): KernelError {

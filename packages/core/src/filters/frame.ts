@@ -1,5 +1,5 @@
 import type { ModelRequest } from '../chat/model.js';
-import type { LinkedAbort } from '../run/abort.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import type { Layer } from './chains.js';
 import type { AnswerCheck } from './context.js';
@@ -8,10 +8,10 @@ import type { AnswerCheck } from './context.js';
 export class Frame {
   readonly layer: Layer;
   readonly outer: Frame | undefined;
-  /** The signal that the filter was given. */
-  readonly signal: AbortSignal;
-  /** Set while a signal that the filter assigned is in force. */
-  assigned: { readonly signal: AbortSignal; readonly link: LinkedAbort } | undefined = undefined;
+  /** What the filter was given. */
+  readonly cancellation: Cancellation;
+  /** A signal that the filter assigned. */
+  signal: AbortSignal | undefined = undefined;
   pending: Promise<void> | undefined = undefined;
   calledNext = false;
   /** The filter blocked or paused, so its `next` does nothing. */
@@ -24,9 +24,9 @@ export class Frame {
   /** The filter's own copy, made when it first looks. */
   request: ModelRequest | undefined = undefined;
 
-  constructor(layer: Layer, outer: Frame | undefined, signal: AbortSignal) {
+  constructor(layer: Layer, outer: Frame | undefined, cancellation: Cancellation) {
     this.layer = layer;
     this.outer = outer;
-    this.signal = signal;
+    this.cancellation = cancellation;
   }
 }

@@ -4,6 +4,7 @@ import type { Invocation } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { Kernel } from '../kernel.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { KernelState } from '../run/options.js';
 import type { Status } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
@@ -19,7 +20,7 @@ export abstract class StageContext implements FilterContext {
   declare readonly scope: Scope;
   declare readonly function: Callable;
   declare readonly parent: Invocation | undefined;
-  declare signal: AbortSignal;
+  declare cancellation: Cancellation;
   declare status: Status | undefined;
   declare reason: string | undefined;
   declare blockedBy: string | undefined;
@@ -35,13 +36,13 @@ export abstract class StageContext implements FilterContext {
     fn: Callable,
     args: Arguments,
     parent: Invocation | undefined,
-    signal: AbortSignal,
+    cancellation: Cancellation,
   ) {
     this.scope = scope;
     this.function = fn;
     this.currentArguments = args;
     this.parent = parent;
-    this.signal = signal;
+    this.cancellation = cancellation;
     this.status = this.reason = this.blockedBy = this.frame = this.workErrors = undefined;
     this.hasNewArguments = false;
   }
@@ -70,6 +71,22 @@ export abstract class StageContext implements FilterContext {
 
   get runId(): string {
     return this.scope.run.id;
+  }
+
+  /** The signal that the running filter assigned, which its own nested calls follow too. */
+  get assignedSignal(): AbortSignal | undefined {
+    return this.frame?.pending ? undefined : this.frame?.signal;
+  }
+
+  get signal(): AbortSignal {
+    return this.assignedSignal ?? this.cancellation.signal;
+  }
+
+  set signal(signal: AbortSignal) {
+    if (typeof signal?.addEventListener !== 'function') {
+      throw this.slip('set signal to something that is not an AbortSignal');
+    }
+    if (this.frame) this.frame.signal = this.cancellation.isSignal(signal) ? undefined : signal;
   }
 
   get arguments(): Arguments {

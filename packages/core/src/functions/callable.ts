@@ -36,7 +36,7 @@ export function checkName(name: unknown, what: string): void {
   if (isLegalName(name)) return;
   throw new KernelError(
     'invalid-name',
-    `${JSON.stringify(name)} is not a legal ${what} name. ` +
+    `${JSON.stringify(String(name).slice(0, 2 * MAX_NAME_LENGTH))} is not a legal ${what} name. ` +
       `Use 1 to ${MAX_NAME_LENGTH} letters (a-z, A-Z), digits, "_" or "-".`,
   );
 }
@@ -66,15 +66,31 @@ export function validate(
 }
 
 /** `source` says where the arguments came from, if not from the caller. */
-export async function parseArguments(
+export function acceptArguments(
   fn: Callable,
-  args: Arguments,
+  validation: Validation<Arguments>,
   source = '',
-): Promise<Arguments> {
-  const validation = await validate(fn, args);
+): Arguments {
   if (!validation.issues) return validation.value;
   throw new KernelError(
     'invalid-arguments',
     `Invalid arguments for "${fn.fullName}"${source}: ${describeIssues(validation.issues)}`,
   );
+}
+
+export async function parseArguments(
+  fn: Callable,
+  args: Arguments,
+  source?: string,
+): Promise<Arguments> {
+  return acceptArguments(fn, await validate(fn, args), source);
+}
+
+/**
+ * The arguments as the function would get them. Throws `invalid-arguments` if they do not fit.
+ *
+ * @example judge(await validateArguments(context.function, rewritten));
+ */
+export function validateArguments(fn: KernelFunction, args: Arguments): Promise<Arguments> {
+  return parseArguments(toCallable(fn), args);
 }

@@ -12,8 +12,8 @@ import type {
 } from '../filters/context.js';
 import { dispatch } from '../filters/dispatch.js';
 import { ResultSlot } from '../filters/result-slot.js';
-import { raceAbort } from '../run/abort.js';
-import { MAX_DEPTH, runaway } from '../run/nesting.js';
+import type { Cancellation } from '../run/cancellation.js';
+import { checkDepth } from '../run/nesting.js';
 import { NO_OPTIONS, type RunOptions } from '../run/options.js';
 import type { Scope } from '../run/scope.js';
 import type { PauseListener, Resumption } from '../run/snapshot.js';
@@ -40,7 +40,7 @@ export interface CallSite {
   readonly origin: FunctionInvocationContext['origin'];
   readonly scope: Scope;
   readonly parent: Invocation | undefined;
-  readonly signal: AbortSignal;
+  readonly cancellation: Cancellation;
   readonly progress: Progress;
   readonly toolCall?: ToolCallContext;
   readonly options?: RunOptions;
@@ -67,14 +67,14 @@ export class Invocation extends TextContext implements FunctionInvocationContext
   #outputTokens = 0;
 
   constructor(fn: Callable, args: Arguments, site: CallSite) {
-    super(site.scope, fn, args, site.parent, site.signal);
+    super(site.scope, fn, args, site.parent, site.cancellation);
     this.origin = site.origin;
     this.toolCall = site.toolCall;
     this.progress = site.progress;
     this.options = site.options ?? NO_OPTIONS;
     this.queue = site.queue;
     this.depth = (site.parent?.depth ?? 0) + 1;
-    if (this.depth > MAX_DEPTH) throw site.scope.run.fail(runaway(fn.fullName));
+    checkDepth(this, this.depth);
     const prompt = promptOf(fn);
     this.model = this.options.model ?? prompt?.options.model ?? site.scope.model;
     if (prompt) this.progress.turn ??= new Turn(undefined);
@@ -146,16 +146,16 @@ export class Invocation extends TextContext implements FunctionInvocationContext
 
   /** The first objection that a filter has to an answer. */
   async objectionTo(answer: string): Promise<string | undefined> {
-    const { signal } = this;
+    const { cancellation } = this;
     try {
       for (let frame = this.frame; frame; frame = frame.outer) {
         for (const check of frame.checks ?? []) {
-          const objection = await raceAbort(Promise.resolve(check(answer)), signal);
+          const objection = await cancellation.race(Promise.resolve(check(answer)));
           if (objection) return objection;
         }
       }
     } catch (error) {
-      if (!signal.aborted) this.scope.run.blameFilter(error);
+      if (!cancellation.aborted) this.scope.run.blameFilter(error);
       throw error;
     }
     return undefined;
@@ -186,6 +186,12 @@ export class Invocation extends TextContext implements FunctionInvocationContext
     return text ?? valueToText(this.answer);
   }
 
+  /** The answer, if a stream has not had it piece by piece. */
+  get unsentText(): string {
+    const isAnswer = this.status === 'completed' || this.status === 'round-limit';
+    return isAnswer && !this.hasStreamed ? this.answerText : '';
+  }
+
   async work(): Promise<void> {
     const { progress, function: fn } = this;
     const { pending, decision } = progress.resumption ?? {};
@@ -199,13 +205,13 @@ export class Invocation extends TextContext implements FunctionInvocationContext
       this.blockedBy = pending.pausedBy;
       return Promise.resolve();
     }
-    this.signal.throwIfAborted();
+    this.cancellation.throwIfAborted();
     progress.work = 'cut-off';
     this.toolCall?.markStarted();
     try {
       await (typeof fn.body === 'function' ? runNative(this, fn.body) : runPrompt(this, fn.body));
     } finally {
-      if (!this.signal.aborted) progress.work = 'done';
+      if (!this.cancellation.aborted) progress.work = 'done';
     }
     this.seal();
   }

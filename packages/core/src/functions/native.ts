@@ -1,6 +1,6 @@
 import { valueToText } from '../chat/message.js';
 import type { Kernel } from '../kernel.js';
-import { raceAbort } from '../run/abort.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { KernelState } from '../run/options.js';
 import { TextPipe } from '../streaming/text-pipe.js';
 import type { NativeBody } from './callable.js';
@@ -8,16 +8,20 @@ import type { Invocation } from './invocation.js';
 import type { ExecuteContext } from './kernel-function.js';
 
 class NativeContext implements ExecuteContext {
-  readonly signal: AbortSignal;
   readonly state: KernelState;
   readonly toolCallId: string | undefined;
   readonly #invocation: Invocation;
+  readonly #cancellation: Cancellation;
 
   constructor(invocation: Invocation) {
-    this.signal = invocation.signal;
+    this.#cancellation = invocation.cancellation;
     this.state = invocation.state;
     this.toolCallId = invocation.toolCall?.toolCallId;
     this.#invocation = invocation;
+  }
+
+  get signal(): AbortSignal {
+    return this.#cancellation.signal;
   }
 
   get kernel(): Kernel {
@@ -34,31 +38,31 @@ function has<Key extends PropertyKey>(value: unknown, method: Key): boolean {
 }
 
 async function joinPieces(invocation: Invocation, pieces: AsyncIterable<unknown>): Promise<string> {
-  const { queue, signal } = invocation;
+  const { queue, cancellation } = invocation;
   const pipe = queue && TextPipe.open(queue, invocation);
   let text = '';
   for await (const piece of pieces) {
-    signal.throwIfAborted();
+    cancellation.throwIfAborted();
     const more = valueToText(piece);
     text += more;
     void pipe?.write(more);
-    if (pipe) await queue?.caughtUp(signal);
+    if (pipe) await queue?.caughtUp(cancellation);
   }
-  signal.throwIfAborted();
+  cancellation.throwIfAborted();
   void pipe?.write('', true);
   return text;
 }
 
 /** The work of a native function. An abort ends the wait even if the body ignores its signal. */
 export async function runNative(invocation: Invocation, body: NativeBody): Promise<void> {
-  const { signal } = invocation;
+  const { cancellation } = invocation;
   invocation.nestedFault = undefined;
   let value: unknown;
   try {
     value = body(invocation.arguments, new NativeContext(invocation));
-    if (has(value, 'then')) value = await raceAbort(value as PromiseLike<unknown>, signal);
+    if (has(value, 'then')) value = await cancellation.race(value as PromiseLike<unknown>);
     if (has(value, Symbol.asyncIterator)) {
-      value = await raceAbort(joinPieces(invocation, value as AsyncIterable<unknown>), signal);
+      value = await cancellation.race(joinPieces(invocation, value as AsyncIterable<unknown>));
     }
   } catch (error) {
     if (!invocation.nestedFault) throw error;

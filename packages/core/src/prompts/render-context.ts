@@ -25,7 +25,7 @@ export class RenderContext extends StageContext implements PromptRenderContext {
     for (const [name, value] of Object.entries(prompt.defaults ?? {})) {
       if (args[name] === undefined) args[name] = value;
     }
-    super(invocation.scope, invocation.function, args, invocation, invocation.signal);
+    super(invocation.scope, invocation.function, args, invocation, invocation.cancellation);
     this.#prompt = prompt;
     this.settings = settings;
   }
@@ -169,11 +169,11 @@ export class RenderContext extends StageContext implements PromptRenderContext {
       origin: 'template',
       scope: this.scope,
       parent: this.invocation,
-      signal: this.signal,
+      cancellation: this.cancellation,
       progress: new Progress(),
     });
     await call.run();
-    this.signal.throwIfAborted();
+    this.cancellation.throwIfAborted();
     return call;
   }
 }

@@ -1,19 +1,20 @@
-type Listener = (reason: unknown) => void;
+export type AbortListener = (reason: unknown) => void;
+
+interface Subscription {
+  readonly listeners: Set<AbortListener>;
+  readonly notify: () => void;
+}
 
 /** One real listener serves a signal, however many runs share it, so Node warns of no leak. */
-const listenersOf = new WeakMap<AbortSignal, Set<Listener>>();
+const subscriptions = new WeakMap<AbortSignal, Subscription>();
 
-function listen(signal: AbortSignal): Set<Listener> {
-  const listeners = new Set<Listener>();
-  listenersOf.set(signal, listeners);
-  signal.addEventListener(
-    'abort',
-    () => {
-      for (const listener of listeners) listener(signal.reason);
-    },
-    { once: true },
-  );
-  return listeners;
+function subscriptionTo(signal: AbortSignal): Subscription {
+  const known = subscriptions.get(signal);
+  if (known) return known;
+  const listeners = new Set<AbortListener>();
+  const notify = (): void => listeners.forEach((listener) => listener(signal.reason));
+  subscriptions.set(signal, { listeners, notify });
+  return { listeners, notify };
 }
 
 /**
@@ -21,24 +22,27 @@ function listen(signal: AbortSignal): Set<Listener> {
  *
  * @example const stop = onAbort(context.signal, () => child.kill());
  */
-export function onAbort(signal: AbortSignal, listener: Listener): () => void {
+export function onAbort(signal: AbortSignal, listener: AbortListener): () => void {
   if (signal.aborted) {
     listener(signal.reason);
     return () => {};
   }
-  const listeners = listenersOf.get(signal) ?? listen(signal);
+  const { listeners, notify } = subscriptionTo(signal);
+  if (listeners.size === 0) signal.addEventListener('abort', notify);
   listeners.add(listener);
-  return () => void listeners.delete(listener);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) signal.removeEventListener('abort', notify);
+  };
 }
 
-/**
- * Rejects as soon as the signal aborts, even if the work ignores it.
- *
- * @example const answer = await raceAbort(askOperator(), context.signal);
- */
-export function raceAbort<T>(work: PromiseLike<T>, signal: AbortSignal): Promise<T> {
+/** Settles with the work, unless the listener that `listen` is given is called first. */
+export function race<T>(
+  work: PromiseLike<T>,
+  listen: (listener: AbortListener) => () => void,
+): Promise<T> {
   return new Promise((resolve, reject) => {
-    const stop = onAbort(signal, reject);
+    const stop = listen(reject);
     work.then(
       (value) => {
         stop();
@@ -52,31 +56,11 @@ export function raceAbort<T>(work: PromiseLike<T>, signal: AbortSignal): Promise
   });
 }
 
-/** A controller that follows other signals until it is released. */
-export class LinkedAbort {
-  readonly signal: AbortSignal;
-  /** The caller gave up, as opposed to the run failing. */
-  isCancelled = false;
-  #controller: AbortController | undefined = new AbortController();
-  readonly #stops: (() => void)[] = [];
-
-  constructor(first: AbortSignal | undefined, second?: AbortSignal) {
-    this.signal = (this.#controller as AbortController).signal;
-    if (first) this.#stops.push(onAbort(first, (reason) => this.cancel(reason)));
-    if (second) this.#stops.push(onAbort(second, (reason) => this.cancel(reason)));
-  }
-
-  cancel(reason: unknown): void {
-    this.isCancelled = true;
-    this.abort(reason);
-  }
-
-  abort(reason: unknown): void {
-    this.#controller?.abort(reason);
-  }
-
-  release(): void {
-    this.#controller = undefined;
-    for (const stop of this.#stops) stop();
-  }
+/**
+ * Rejects as soon as the signal aborts, even if the work ignores it.
+ *
+ * @example const answer = await raceAbort(askOperator(), context.signal);
+ */
+export function raceAbort<T>(work: PromiseLike<T>, signal: AbortSignal): Promise<T> {
+  return race(work, (listener) => onAbort(signal, listener));
 }

@@ -1,11 +1,12 @@
 import { Turn } from '../chat/turn.js';
 import { KernelError } from '../errors.js';
-import { type Callable, parseArguments } from '../functions/callable.js';
+import { acceptArguments, type Callable, validate } from '../functions/callable.js';
 import { Invocation, Progress } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { StreamOutput } from '../streaming/run-stream.js';
-import { LinkedAbort, onAbort } from './abort.js';
+import { race } from './abort.js';
+import { Cancellation } from './cancellation.js';
 import { closeRun, openRun } from './nesting.js';
 import { type RunOptions, toRunOptions } from './options.js';
 import { takeSnapshot } from './pause.js';
@@ -42,54 +43,55 @@ export async function execute(
   }
   const given = { ...args };
   const { caller, fromBody } = host.binding ?? {};
-  const abort = new LinkedAbort(options.signal, caller?.signal);
-  const { signal } = abort;
-  if (output) output.abort = abort;
-  const run = caller?.scope.run ?? new Run(abort, resumed?.snapshot.runId);
+  const cancellation = new Cancellation(caller?.cancellation);
+  cancellation.follow(options.signal).follow(caller?.assignedSignal);
+  if (output) {
+    output.cancellation = cancellation;
+    cancellation.isAbortable = true;
+  }
+  const run = caller?.scope.run ?? new Run(cancellation, resumed?.snapshot.runId);
   const progress = new Progress();
-
-  const invoke = async (scope: Scope): Promise<Invocation> => {
-    const valid = await parseArguments(fn, { ...given });
-    signal.throwIfAborted();
-    const parent = caller?.invocation;
-    const site = {
-      origin: 'code',
-      scope,
-      parent,
-      signal,
-      progress,
-      options,
-      queue: output?.queue,
-    } as const;
-    const invocation = new Invocation(fn, valid, site);
-    if (resumed) invocation.addUsage(resumed.snapshot.usage);
-    await invocation.run();
-    return invocation;
-  };
-
   try {
-    signal.throwIfAborted();
+    cancellation.throwIfAborted();
     const scope = host.scopeFor(run, options);
     if (fn.kind !== 'native') progress.turn = new Turn(options.history);
     resumed?.restore(progress);
-    let invocation: Invocation;
+    const validation = validate(fn, { ...given });
+    // Always awaited: each call then starts on a fresh stack, however deeply calls nest.
+    const valid = acceptArguments(
+      fn,
+      await ('then' in validation ? cancellation.race(validation) : validation),
+    );
+    cancellation.throwIfAborted();
+    const invocation = new Invocation(fn, valid, {
+      origin: 'code',
+      scope,
+      parent: caller?.invocation,
+      cancellation,
+      progress,
+      options,
+      queue: output?.queue,
+    });
+    if (resumed) invocation.addUsage(resumed.snapshot.usage);
     try {
-      invocation = await untilAborted(
-        openRun(fn.fullName, () => invoke(scope)),
-        signal,
-      );
+      await untilAborted(openRun(invocation), cancellation);
     } finally {
       closeRun();
     }
-    signal.throwIfAborted();
-    return await conclude(invocation, given);
+    cancellation.throwIfAborted();
+    const unsent = output ? invocation.unsentText : '';
+    if (progress.turn) await progress.turn.close(invocation);
+    if (unsent) void output?.queue.push({ type: 'text', text: unsent });
+    return invocation.status === 'paused'
+      ? await toPaused(invocation, given)
+      : toResult(invocation);
   } catch (thrown) {
-    const error: unknown = signal.aborted ? signal.reason : thrown;
+    const error = cancellation.aborted ? cancellation.reason : thrown;
     await progress.turn?.close(undefined);
     if (caller && fromBody && run.isFault(error)) caller.invocation.nestedFault ??= { error };
     throw error;
   } finally {
-    abort.release();
+    cancellation.release();
   }
 }
 
@@ -97,29 +99,21 @@ export async function execute(
  * An abort normally unwinds through the filters, whose clean-up then comes before the rejection.
  * A filter that waits without its signal gets until the next turn of the event loop.
  */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = onAbort(signal, (reason) => setImmediate(reject, reason));
-    work.then(stop, stop);
-    work.then(resolve, reject);
-  });
+function untilAborted(work: Promise<void>, cancellation: Cancellation): Promise<void> {
+  return race(work, (reject) => cancellation.listen((reason) => setImmediate(reject, reason)));
 }
 
-async function conclude(invocation: Invocation, args: Arguments): Promise<KernelResult> {
-  const { status, queue, finishReason, usage, progress } = invocation;
-  const isAnswer = status === 'completed' || status === 'round-limit';
-  const unsent = queue && isAnswer && !invocation.hasStreamed ? invocation.answerText : '';
-  await progress.turn?.close(invocation);
-  if (unsent) void queue?.push({ type: 'text', text: unsent });
-  const outcome = { value: undefined, finishReason, usage };
-  if (status === 'blocked') {
-    const { reason, blockedBy } = invocation;
-    return { status, ...outcome, reason: reason as string, blockedBy: blockedBy as string };
-  }
-  if (status === 'paused') {
-    const snapshot = await takeSnapshot(invocation, args);
-    return { status, ...outcome, pending: structuredClone(snapshot.pending), snapshot };
-  }
+async function toPaused(invocation: Invocation, args: Arguments): Promise<KernelResult> {
+  const { finishReason, usage } = invocation;
+  const snapshot = await takeSnapshot(invocation, args);
+  const pending = structuredClone(snapshot.pending);
+  return { status: 'paused', value: undefined, finishReason, usage, pending, snapshot };
+}
+
+function toResult(invocation: Invocation): KernelResult {
+  const { status, finishReason, usage, reason, blockedBy } = invocation;
   const { value, metadata } = invocation.result;
-  return { status: status ?? 'completed', ...outcome, value, ...(metadata && { metadata }) };
+  const result = { status, value, finishReason, usage } as KernelResult;
+  if (status === 'blocked') return Object.assign(result, { reason, blockedBy });
+  return metadata ? Object.assign(result, { metadata }) : result;
 }

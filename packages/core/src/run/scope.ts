@@ -5,18 +5,18 @@ import type { FilterStore } from '../filters/filter-list.js';
 import type { StageContext } from '../filters/stage-context.js';
 import type { Registry } from '../functions/registry.js';
 import type { Kernel } from '../kernel.js';
-import type { LinkedAbort } from './abort.js';
+import type { Cancellation } from './cancellation.js';
 import { isRunaway } from './nesting.js';
 import type { KernelState } from './options.js';
 
 /** What one call of the kernel shares with everything nested in it. */
 export class Run {
-  readonly #abort: LinkedAbort;
+  readonly #cancellation: Cancellation;
   #id: string | undefined;
   #faults: Set<unknown> | undefined;
 
-  constructor(abort: LinkedAbort, id?: string) {
-    this.#abort = abort;
+  constructor(cancellation: Cancellation, id?: string) {
+    this.#cancellation = cancellation;
     this.#id = id;
   }
 
@@ -26,7 +26,7 @@ export class Run {
 
   /** Ends the run in a way that no filter can catch. Returns the error, to be thrown. */
   fail(error: unknown): unknown {
-    this.#abort.abort(error);
+    this.#cancellation.abort(error);
     return error;
   }
 

@@ -1,4 +1,4 @@
-import { raceAbort } from '../run/abort.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { StreamEvent } from './events.js';
 
 /** How many events a model may run ahead of the caller. */
@@ -34,10 +34,10 @@ export class EventQueue {
   }
 
   /** Waits until the caller asks for more, so that a `break` comes before the next side effect. */
-  async caughtUp(signal: AbortSignal): Promise<void> {
+  async caughtUp(cancellation: Cancellation): Promise<void> {
     const wanted = this.#whenWanted();
-    if (wanted) await raceAbort(wanted, signal);
-    signal.throwIfAborted();
+    if (wanted) await cancellation.race(wanted);
+    cancellation.throwIfAborted();
   }
 
   /** Lets the run go on without the caller's loop. Events are kept for it. */

@@ -1,5 +1,5 @@
 import { KernelError } from '../errors.js';
-import type { LinkedAbort } from '../run/abort.js';
+import type { Cancellation } from '../run/cancellation.js';
 import type { KernelResult } from '../run/result.js';
 import { EventQueue } from './event-queue.js';
 import type { KernelStream, StreamEvent } from './events.js';
@@ -8,7 +8,7 @@ import type { KernelStream, StreamEvent } from './events.js';
 export interface StreamOutput {
   readonly queue: EventQueue;
   /** Filled in by the run. */
-  abort?: LinkedAbort;
+  cancellation?: Cancellation;
 }
 
 /** A promise that tells when it is used. `await` calls `then` on a subclass. */
@@ -49,7 +49,8 @@ export class RunStream<Value> implements KernelStream<Value> {
       settle(running);
       return (finished = running.then(
         () => output.queue.close({}, false),
-        (error: unknown) => output.queue.close({ error }, output.abort?.isCancelled === true),
+        (error: unknown) =>
+          output.queue.close({ error }, output.cancellation?.isFromOutside === true),
       ));
     };
     result.onUse = (wantsValue) => {
@@ -68,9 +69,9 @@ export class RunStream<Value> implements KernelStream<Value> {
     const read = (): Promise<IteratorResult<StreamEvent, undefined>> => output.queue.read();
     return {
       // A cancelled run is about to drop its queued events.
-      next: () => (output.abort?.isCancelled ? finished.then(read) : read()),
+      next: () => (output.cancellation?.isFromOutside ? finished.then(read) : read()),
       async return() {
-        output.abort?.cancel(new DOMException('The stream was closed early.', 'AbortError'));
+        output.cancellation?.cancel(new DOMException('The stream was closed early.', 'AbortError'));
         await finished;
         output.queue.close({}, true);
         return { done: true, value: undefined };
