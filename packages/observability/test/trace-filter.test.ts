@@ -113,18 +113,18 @@ inBothModes('traceFilter', (mode) => {
     const script = [calls, { error: new RangeError(SECRET) }];
     await mode.chat(shop([tracer, guard, backup], { script }), SECRET);
     expect(withoutTimes(traces[0]).slice(0, -1)).toEqual([
-      'function chat  20 in, 10 out',
+      'function chat  20 tokens in, 10 out',
       '├─ render',
-      '├─ request scripted  10 in, 5 out',
+      '├─ request scripted  10 tokens in, 5 out',
       '│  ├─ fallback  passed',
-      '│  └─ model scripted  10 in, 5 out',
+      '│  └─ model scripted  10 tokens in, 5 out',
       '├─ tool call orders-refund  blocked by guard',
       '│  └─ guard  blocked',
       '├─ tool call (unknown)  invalid',
-      '└─ request scripted  10 in, 5 out',
+      '└─ request scripted  10 tokens in, 5 out',
       '   ├─ fallback  retried, changed the model',
       '   ├─ model scripted  failed with RangeError',
-      '   └─ model backup  10 in, 5 out',
+      '   └─ model backup  10 tokens in, 5 out',
     ]);
     expect(JSON.stringify(traces) + traces[0].toHTML()).not.toContain(SECRET);
   });

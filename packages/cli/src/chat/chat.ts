@@ -11,7 +11,7 @@ import {
 import type { HookSession } from 'kernel-filters/shell-hooks';
 import { CliError, ExitCode, messageOf } from '../exit.js';
 import { paint, warn } from '../terminal.js';
-import { ENDED, INTERRUPTED, type Keyboard } from './keyboard.js';
+import { ENDED, hasTerminal, INTERRUPTED, type Keyboard } from './keyboard.js';
 import { type Config, loadConfig } from './load-config.js';
 import { Screen } from './screen.js';
 import { type Partner, Talk } from './talk.js';
@@ -142,6 +142,9 @@ export async function chat(argument: string | undefined, flags: ChatOptions): Pr
     const message =
       argument ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)).trimEnd());
     if (message?.trim() === '') throw new CliError('The message is empty.');
+    if (message === undefined && !hasTerminal()) {
+      throw new CliError('A session needs stderr on the terminal. Or give a message.');
+    }
     process.exitCode = await run(config, message, flags);
   } finally {
     await config.close?.();

@@ -10,6 +10,9 @@ const CTRL_C = '\u0003';
 /** Lines that follow each other this closely were pasted. */
 const PASTE_MS = 20;
 
+/** With stderr redirected, the user would approve a call without seeing it. */
+export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
 /** Reads from the terminal. Prompts go to stderr, so that stdout holds only answers. */
 export class Keyboard {
   readonly #onInterrupt: () => void;

@@ -9,7 +9,7 @@ import type {
 import type { HookSession } from 'kernel-filters/shell-hooks';
 import { ExitCode, reportError } from '../exit.js';
 import { paint, safeJson } from '../terminal.js';
-import { Keyboard } from './keyboard.js';
+import { hasTerminal, Keyboard } from './keyboard.js';
 import type { Screen } from './screen.js';
 import type { Traces } from './traces.js';
 
@@ -34,7 +34,7 @@ const NO_MORE_REQUESTS: Filter = {
 
 /** Runs one turn at a time, with its approvals, until it ends or is cancelled. */
 export class Talk {
-  readonly keyboard = process.stdin.isTTY ? new Keyboard(() => this.cancel()) : undefined;
+  readonly keyboard = hasTerminal() ? new Keyboard(() => this.cancel()) : undefined;
   readonly #screen: Screen;
   readonly #traces: Traces;
   readonly #options: RunOptions;

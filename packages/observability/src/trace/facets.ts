@@ -13,7 +13,8 @@ const LEAD_IN = 200;
 
 export function inputsOf(context: AnyContext): Facets {
   if (context.stage === 'chat-completion') {
-    const { messages, tools, ...rest } = context.request;
+    const { messages, tools, settings, toolChoice, output } = context.request;
+    const rest = { settings, toolChoice, output };
     return { model: context.model.name, request: [...messages, ...tools, describeValue(rest)] };
   }
   const facets: Facets = { arguments: describeValue(context.arguments) };

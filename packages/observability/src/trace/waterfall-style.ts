@@ -16,11 +16,12 @@ header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; }
 header small { margin-left: auto; }
 h1 { margin: 0; font-size: 20px; overflow-wrap: anywhere; }
 p { margin: 0; font-size: 15px; }
+p .badge, .name small { margin-left: 6px; }
 small, label, dt { color: var(--soft); font-size: 12px; }
 input { margin: 0 6px 0 0; vertical-align: -2px; }
 section { margin: 10px 0 14px; padding-bottom: 4px; background: var(--card); border: 1px solid var(--line); border-radius: 8px; overflow: clip; }
 .quiet { --tone: var(--quiet); } .change { --tone: var(--change); } .stop { --tone: var(--stop); } .error { --tone: var(--error); }
-.row { display: grid; grid-template-columns: minmax(220px, 28%) minmax(170px, 25%) 66px 1fr; gap: 0 12px; align-items: center; min-height: 22px; padding: 0 14px; }
+.row { display: grid; grid-template-columns: minmax(220px, 25%) minmax(170px, 33%) 66px 1fr; gap: 0 12px; align-items: center; min-height: 22px; padding: 0 14px; }
 .row:hover { background: var(--page); }
 .row.head { position: sticky; top: 0; z-index: 1; min-height: 28px; margin-bottom: 4px; background: var(--card); border-bottom: 1px solid var(--line); color: var(--soft); font-size: 11px; }
 .name { align-self: stretch; line-height: 22px; padding-left: calc(var(--depth, 0) * 16px); white-space: nowrap; overflow: hidden; text-overflow: ellipsis; background: repeating-linear-gradient(90deg, transparent 0 4px, var(--line) 0 5px, transparent 0 16px) 0 0 / calc(var(--depth, 0) * 16px) 100% no-repeat; }

@@ -23,15 +23,20 @@ class Markup {
 
 type Piece = string | number | Markup | readonly Markup[];
 
+/** Most pieces are names and numbers. */
+const PLAIN = /^[\w .,%-]*$/;
+
 function toSource(piece: Piece): string {
   if (piece instanceof Markup) return piece.source;
   if (typeof piece === 'object') return piece.map(toSource).join('');
-  const text = String(piece).replace(/[^\n\t]+/g, printable);
-  return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+  const text = String(piece);
+  if (PLAIN.test(text)) return text;
+  const visible = text.replace(/[^\n\t]+/g, printable);
+  return visible.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
 const markup = (parts: TemplateStringsArray, ...pieces: Piece[]): Markup =>
-  new Markup(String.raw({ raw: parts }, ...pieces.map(toSource)));
+  new Markup(parts.reduce((source, part, i) => source + toSource(pieces[i - 1] as Piece) + part));
 
 const percent = (part: number, whole: number): string =>
   `${(whole > 0 ? (100 * part) / whole : 0).toFixed(2)}%`;

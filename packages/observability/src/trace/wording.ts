@@ -52,7 +52,10 @@ export function remarksOf({ actions, outcome, errorType, blockedBy, usage }: Tra
     remarks.push({ text: outcome + cause, tone: TONES[outcome] ?? 'quiet' });
   }
   if (usage) {
-    remarks.push({ text: `${usage.inputTokens} in, ${usage.outputTokens} out`, tone: 'quiet' });
+    remarks.push({
+      text: `${usage.inputTokens} tokens in, ${usage.outputTokens} out`,
+      tone: 'quiet',
+    });
   }
   return remarks;
 }
