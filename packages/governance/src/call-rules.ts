@@ -1,13 +1,15 @@
 import {
   type Arguments,
+  checkOptions,
   type FunctionInvocationContext,
   KernelError,
   type KernelState,
+  optionRule,
   raceAbort,
   selectFunctions,
 } from 'kernel-filters';
 import { rolesOf } from './caller.js';
-import { A_BOOLEAN, A_FUNCTION, A_STRING, checkOptions, invalidOption } from './options.js';
+import { A_NAME, invalidOption, rule } from './option-rules.js';
 
 /** A call that is about to run. */
 export interface Call {
@@ -42,19 +44,19 @@ export function callOf(context: FunctionInvocationContext): Call {
   return { name: fn.fullName, arguments: args, state, signal };
 }
 
-function toConditions(rule: CallRule, option: string): CallConditions {
-  let conditions = rule as CallConditions;
-  if (typeof rule === 'string') conditions = { name: rule };
-  if (typeof rule === 'function') conditions = { when: rule };
+function toConditions(given: CallRule, option: string): CallConditions {
+  let conditions = given as CallConditions;
+  if (typeof given === 'string') conditions = { name: given };
+  if (typeof given === 'function') conditions = { when: given };
   checkOptions(`a rule in ${option}`, conditions, {
-    name: A_STRING,
-    optional: A_BOOLEAN,
-    roles: [
+    name: A_NAME,
+    optional: optionRule.boolean,
+    roles: rule(
       'an array of at least one string',
       (v) => Array.isArray(v) && v.length > 0 && v.every((role) => typeof role === 'string'),
-    ],
-    when: A_FUNCTION,
-    reason: A_STRING,
+    ),
+    when: optionRule.function,
+    reason: A_NAME,
   });
   // `{ name, roles: config.missing }` must not turn into a rule for everyone.
   const unset = (['name', 'roles', 'when'] as const).find((k) => k in conditions && !conditions[k]);

@@ -1,6 +1,12 @@
-import { type Filter, FilterOrder, type KernelState } from 'kernel-filters';
+import {
+  checkOptions,
+  type Filter,
+  FilterOrder,
+  type KernelState,
+  optionRule,
+} from 'kernel-filters';
 import { type CallRule, CallRules } from './call-rules.js';
-import { A_STRING, AN_ARRAY, checkOptions, invalidOption } from './options.js';
+import { A_NAME, invalidOption } from './option-rules.js';
 
 export interface PolicyOptions {
   /** When given, a call that matches none of these is denied. */
@@ -18,7 +24,11 @@ export interface PolicyOptions {
  * @example kernel.filters.push(policyFilter({ allow: ['orders-*'], deny: [{ name: 'orders-refund', roles: ['trainee'] }] }));
  */
 export function policyFilter(options: PolicyOptions): Filter {
-  checkOptions('policyFilter', options, { allow: AN_ARRAY, deny: AN_ARRAY, name: A_STRING });
+  checkOptions('policyFilter', options, {
+    allow: optionRule.array,
+    deny: optionRule.array,
+    name: A_NAME,
+  });
   if (!options.allow && !options.deny) throw invalidOption('policyFilter needs allow or deny.');
   const allow = options.allow && new CallRules(options.allow, 'the "allow" of policyFilter');
   const deny = new CallRules(options.deny ?? [], 'the "deny" of policyFilter');

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { KernelError } from 'kernel-filters';
+import { checkOptions, KernelError, optionRule } from 'kernel-filters';
 
 /** What we use of `createClient()` from `redis` 5 or 6, so that its types are not needed. */
 export interface RedisClient {
@@ -21,8 +21,6 @@ const AS_BUFFERS = { 36: Buffer };
 const AS_STRINGS = {};
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-const invalid = (message: string): KernelError => new KernelError('invalid-option', message);
-
 /** One listener serves a client, however many stores use it. */
 const lastErrors = new WeakMap<RedisClient, unknown>();
 
@@ -33,16 +31,18 @@ export class Connection {
   readonly #timeoutMs: number;
 
   constructor(client: RedisClient, options: RedisStoreOptions = {}) {
-    const { prefix = 'kernel-filters:', timeoutMs = 1000, ...others } = options;
-    const [unknown] = Object.keys(others);
-    if (unknown) throw invalid(`Unknown option "${unknown}". Valid: prefix, timeoutMs.`);
-    if (typeof prefix !== 'string') throw invalid('The option "prefix" must be a string.');
-    if (!(Number.isInteger(timeoutMs) && timeoutMs > 0 && timeoutMs <= MAX_TIMER_MS)) {
-      throw invalid('The option "timeoutMs" must be a whole number from 1.');
-    }
+    checkOptions('redisStore', options, {
+      prefix: optionRule.string,
+      timeoutMs: {
+        expected: `a number from 1 to ${MAX_TIMER_MS}`,
+        test: (v) => typeof v === 'number' && v >= 1 && v <= MAX_TIMER_MS,
+      },
+    });
+    const { prefix = 'kernel-filters:', timeoutMs = 1000 } = options;
     // Cluster and sentinel clients take routing arguments before the command.
     if (typeof client?.isReady !== 'boolean' || !(client.sendCommand?.length <= 2)) {
-      throw invalid(
+      throw new KernelError(
+        'invalid-option',
         'redisStore takes a client of the "redis" package: await createClient({ url }).connect(). ' +
           'Cluster, sentinel and ioredis clients do not fit.',
       );

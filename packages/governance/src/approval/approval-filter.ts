@@ -1,21 +1,16 @@
 import {
+  checkOptions,
   type Decision,
   type Filter,
   FilterOrder,
   type FunctionInvocationContext,
   type Next,
+  optionRule,
   type PendingCall,
   raceAbort,
 } from 'kernel-filters';
 import { type Call, type CallRule, CallRules, callOf } from '../call-rules.js';
-import {
-  A_FUNCTION,
-  A_STRING,
-  AN_ARRAY,
-  checkOptions,
-  storeWith,
-  wholeNumberFrom,
-} from '../options.js';
+import { A_NAME, storeWith, wholeNumberFrom } from '../option-rules.js';
 import { type ApprovalStore, processTickets } from './store.js';
 import { callPrint, issueTicket, redeemTicket, vouchedCalls } from './tickets.js';
 import { type ApprovalAnswer, noteVerdict, toDecision } from './verdicts.js';
@@ -53,11 +48,11 @@ const canRepeatWork = (context: FunctionInvocationContext): boolean =>
  */
 export function approvalFilter(options: ApprovalOptions = {}): Filter {
   checkOptions('approvalFilter', options, {
-    tools: AN_ARRAY,
-    decide: A_FUNCTION,
+    tools: optionRule.array,
+    decide: optionRule.function,
     ttlMs: wholeNumberFrom(1),
     store: storeWith('putTicket', 'getTicket', 'deleteTicket'),
-    name: A_STRING,
+    name: A_NAME,
   });
   const { decide, ttlMs = DAY_MS, store = processTickets, name = 'approval' } = options;
   const tools = new CallRules(

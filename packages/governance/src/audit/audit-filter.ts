@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { type Filter, type Next, onAbort } from 'kernel-filters';
+import { checkOptions, type Filter, type Next, onAbort, optionRule } from 'kernel-filters';
 import { callerOf } from '../caller.js';
-import { A_STRING, checkOptions, invalidOption, oneOf } from '../options.js';
+import { A_NAME, oneOf, rule } from '../option-rules.js';
 import { type AuditContent, type CallContext, Events } from './events.js';
 import { LogFile } from './log-file.js';
 import { A_KEY, type AuditKey } from './record.js';
@@ -22,7 +22,7 @@ export interface AuditFilter extends Filter {
   flush(): Promise<void>;
 }
 
-const [, isContent] = oneOf('arguments', 'result', 'reason');
+const { test: isContent } = oneOf('arguments', 'result', 'reason');
 
 /**
  * Keeps a hash-chained record of who called what, and how it ended. A function runs only once its
@@ -32,16 +32,17 @@ const [, isContent] = oneOf('arguments', 'result', 'reason');
  */
 export function auditFilter(options: AuditOptions): AuditFilter {
   checkOptions('auditFilter', options, {
-    path: ['a path or a file URL', (v) => v instanceof URL || A_STRING[1](v)],
+    path: optionRule.required(
+      rule('a path or a file URL', (v) => v instanceof URL || A_NAME.test(v)),
+    ),
     key: A_KEY,
-    include: [
+    include: rule(
       "an array of 'arguments', 'result' and 'reason'",
       (v) => Array.isArray(v) && v.every(isContent),
-    ],
-    name: A_STRING,
+    ),
+    name: A_NAME,
   });
   const { path, key, include = [], name = 'audit' } = options;
-  if (!path) throw invalidOption('auditFilter needs a path.');
   const log = new LogFile(typeof path === 'string' ? path : fileURLToPath(path), key);
   const events = new Events(include);
 

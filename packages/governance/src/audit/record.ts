@@ -1,6 +1,6 @@
 import { createHash, createHmac } from 'node:crypto';
 import { type Decision, isRecord, type JsonValue, type Usage } from 'kernel-filters';
-import type { OptionRule } from '../options.js';
+import { rule } from '../option-rules.js';
 
 export const AUDIT_VERSION = 1;
 /** The `prev` of the first record. */
@@ -10,10 +10,9 @@ export const MAX_RECORD_BYTES = 8 * 2 ** 20;
 
 export type AuditKey = string | Uint8Array;
 
-export const A_KEY: OptionRule = [
-  'a non-empty string or Uint8Array',
-  (v) => (typeof v === 'string' ? v !== '' : ArrayBuffer.isView(v) && v.byteLength > 0),
-];
+export const A_KEY = rule('a non-empty string or Uint8Array', (v) =>
+  typeof v === 'string' ? v !== '' : ArrayBuffer.isView(v) && v.byteLength > 0,
+);
 
 export type AuditOutcome =
   | 'completed'

@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
-import { checkOptions } from '../options.js';
+import { checkOptions } from 'kernel-filters';
+import { rule } from '../option-rules.js';
 import {
   A_KEY,
   type AuditKey,
@@ -91,7 +92,7 @@ export async function verifyAuditLog(
 ): Promise<AuditVerification> {
   checkOptions('verifyAuditLog', options, {
     key: A_KEY,
-    head: ['a hash of 64 hex digits', (v) => typeof v === 'string' && /^[\da-f]{64}$/i.test(v)],
+    head: rule('a hash of 64 hex digits', (v) => typeof v === 'string' && /^[\da-f]{64}$/i.test(v)),
   });
   const anchor = options.head?.toLowerCase() ?? EMPTY_CHAIN.hash;
   let last = EMPTY_CHAIN;

@@ -35,7 +35,7 @@ export abstract class Account {
   readonly #limit: number;
   readonly #title: string;
 
-  /** `title` finishes "The budget of". */
+  /** `title` finishes "The budget for". */
   constructor(id: string, limit: number, title: string) {
     this.id = id;
     this.#limit = limit;
@@ -74,10 +74,10 @@ export abstract class Account {
       }
       if (outcome !== 'busy') {
         const wait = endsAt ? ` ${tryAgainIn(left)}` : '';
-        return `The budget of ${this.#title} does not cover this.${wait}`;
+        return `The budget for ${this.#title} would be exceeded.${wait}`;
       }
       if (waited >= MAX_WAIT_MS) {
-        return `The rest of the budget of ${this.#title} is held by requests that have not finished.`;
+        return `The rest of the budget for ${this.#title} is held by requests that have not finished.`;
       }
       const pause = Math.min(MAX_POLL_MS, 2 + waited / 4) * (0.5 + Math.random());
       // Its own abort error would hide the signal's reason.
@@ -98,8 +98,7 @@ export class PeriodAccount extends Account {
   readonly #scope: PeriodScope;
 
   constructor(id: string, limit: number, title: string, scope: PeriodScope) {
-    const { period } = scope;
-    super(id, limit, `${title} per ${typeof period === 'number' ? `${period / 1000} s` : period}`);
+    super(id, limit, title);
     this.#scope = scope;
   }
 
@@ -114,10 +113,6 @@ export class PeriodAccount extends Account {
 /** A run's total lives with the run. Across a pause, it travels in the snapshot's history. */
 export class RunAccount extends Account {
   readonly #ledgers = new WeakMap<FunctionInvocationContext, Ledger>();
-
-  constructor(id: string, limit: number, title: string) {
-    super(id, limit, `${title} per run`);
-  }
 
   protected locate({ root }: AnyContext): Place {
     return { store: this.#ledgerOf(root), key: '' };

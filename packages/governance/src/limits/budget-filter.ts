@@ -1,20 +1,14 @@
 import {
+  checkOptions,
   type Filter,
   FilterOrder,
   isRecord,
   KernelError,
   type ModelRequest,
+  optionRule,
   type Usage,
 } from 'kernel-filters';
-import {
-  A_FUNCTION,
-  A_STRING,
-  checkOptions,
-  invalidOption,
-  oneOf,
-  storeWith,
-  wholeNumberFrom,
-} from '../options.js';
+import { A_NAME, invalidOption, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
 import { type Account, PeriodAccount, type PeriodScope, RunAccount } from './account.js';
 import { type Estimate, estimateFromSize, isUsage } from './estimate.js';
 import { memoryBudgets } from './ledger.js';
@@ -98,25 +92,30 @@ export function budgetFilter(options: BudgetOptions): Filter {
   checkOptions('budgetFilter', options, {
     maxTokens: wholeNumberFrom(0),
     maxToolCalls: wholeNumberFrom(0),
-    maxCost: ['a number from 0 to 9 billion', isAmount],
-    prices: [
+    maxCost: rule('a number from 0 to 9 billion', isAmount),
+    prices: rule(
       '{ [model name]: { input, output } }, each for a million tokens',
       (v) => isRecord(v) && Object.values(v).every(isPrice),
-    ],
+    ),
     per: oneOf('run', 'user', 'tenant'),
     period: A_PERIOD,
-    estimate: A_FUNCTION,
+    estimate: optionRule.function,
     ...SCOPE_RULES,
     store: storeWith('reserve', 'settle'),
-    name: A_STRING,
+    name: A_NAME,
   });
   const { maxTokens, maxToolCalls, maxCost, prices, estimate, name = 'budget' } = options;
   const scope = periodScopeOf(options);
   const estimateOf = estimate ? (r: ModelRequest) => estimateBy(estimate, r) : estimateFromSize;
   const runAccounts: RunAccount[] = [];
 
-  function open(unit: string, limit: number, title: string): Account {
+  const { period = 'run' } = options;
+  const span = typeof period === 'number' ? `${period / 1000} s` : period;
+
+  function open(unit: string, max: number, scale = 1): Account {
     const id = `${name}:${unit}`;
+    const limit = Math.round(max * scale);
+    const title = `${unit.replace('-', ' ')} (${max} per ${span})`;
     if (scope) return new PeriodAccount(id, limit, title, scope);
     const account = new RunAccount(id, limit, title);
     runAccounts.push(account);
@@ -125,15 +124,15 @@ export function budgetFilter(options: BudgetOptions): Filter {
 
   const parts: Filter[] = [];
   if (maxToolCalls !== undefined) {
-    parts.push(toolCallMeter(open('tool-calls', maxToolCalls, `${maxToolCalls} tool calls`)));
+    parts.push(toolCallMeter(open('tool-calls', maxToolCalls)));
   }
   if (maxTokens !== undefined) {
-    const account = open('tokens', maxTokens, `${maxTokens} tokens`);
+    const account = open('tokens', maxTokens);
     parts.push(requestMeter(account, () => countTokens, estimateOf));
   }
   if (maxCost !== undefined) {
     if (!prices) throw invalidOption('The maxCost of budgetFilter needs prices.');
-    const account = open('cost', Math.round(maxCost * MILLIONTHS), `${maxCost} in cost`);
+    const account = open('cost', maxCost, MILLIONTHS);
     parts.push(requestMeter(account, costTariff(prices), estimateOf));
   }
   if (parts.length === 0) {

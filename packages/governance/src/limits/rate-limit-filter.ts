@@ -1,21 +1,15 @@
 import {
   type ChatCompletionContext,
+  checkOptions,
   type Filter,
   FilterOrder,
   type FunctionInvocationContext,
   type FunctionPattern,
   type Next,
+  optionRule,
   selectFunctions,
 } from 'kernel-filters';
-import {
-  A_STRING,
-  AN_ARRAY,
-  checkOptions,
-  invalidOption,
-  oneOf,
-  storeWith,
-  wholeNumberFrom,
-} from '../options.js';
+import { A_NAME, invalidOption, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
 import { fromStore } from '../store-call.js';
 import { tryAgainIn } from './period.js';
 import { SCOPE_RULES, type ScopeOptions, scopeKey } from './scope.js';
@@ -41,7 +35,7 @@ export interface RateLimitOptions extends ScopeOptions {
   readonly name?: string;
 }
 
-const [, isPer] = oneOf('user', 'tenant', 'tool');
+const { test: isPer } = oneOf('user', 'tenant', 'tool');
 
 /**
  * Blocks model requests, runs or tool calls beyond a rate. The reason says how long to wait.
@@ -50,20 +44,18 @@ const [, isPer] = oneOf('user', 'tenant', 'tool');
  */
 export function rateLimitFilter(options: RateLimitOptions): Filter {
   checkOptions('rateLimitFilter', options, {
-    limit: wholeNumberFrom(1),
+    limit: optionRule.required(wholeNumberFrom(1)),
     windowMs: wholeNumberFrom(1),
-    per: [
-      "'user', 'tenant', 'tool' or an array of them",
-      (v) => (Array.isArray(v) ? v.length > 0 && v.every(isPer) : isPer(v)),
-    ],
+    per: rule("'user', 'tenant', 'tool' or an array of them", (v) =>
+      Array.isArray(v) ? v.length > 0 && v.every(isPer) : isPer(v),
+    ),
     count: oneOf('requests', 'runs', 'tool-calls'),
-    tools: AN_ARRAY,
+    tools: optionRule.array,
     ...SCOPE_RULES,
     store: storeWith('hit'),
-    name: A_STRING,
+    name: A_NAME,
   });
   const { limit, windowMs = 60_000, store = memoryRateLimits(), name = 'rate-limit' } = options;
-  if (!limit) throw invalidOption('rateLimitFilter needs a limit.');
   const per = [options.per ?? 'user'].flat();
   const isPerTool = per.includes('tool');
   const tools = options.tools && selectFunctions(options.tools, 'the "tools" of rateLimitFilter');
@@ -75,7 +67,7 @@ export function rateLimitFilter(options: RateLimitOptions): Filter {
   const keyOf = scopeKey('rateLimitFilter', who, who || options.scope ? options : { shared: true });
   // Limits that differ never share a counter, even in one store.
   const identity = JSON.stringify([name, count, limit, windowMs, options.tools]);
-  const rate = `${limit} ${count.replace('-', ' ')} per ${windowMs / 1000} s`;
+  const rate = `${count.replace('-', ' ')} (${limit} per ${windowMs / 1000} s)`;
 
   async function admit(
     context: FunctionInvocationContext | ChatCompletionContext,
@@ -84,7 +76,7 @@ export function rateLimitFilter(options: RateLimitOptions): Filter {
     const key = `${identity}${isPerTool ? context.function.fullName : ''} ${keyOf(context.state)}`;
     const wait = await fromStore(() => store.hit(key, limit, windowMs));
     if (wait !== 0)
-      return context.block(`The rate limit of ${rate} is reached. ${tryAgainIn(wait)}`);
+      return context.block(`The rate limit for ${rate} is reached. ${tryAgainIn(wait)}`);
     await next(context);
   }
 

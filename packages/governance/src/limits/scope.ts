@@ -1,6 +1,6 @@
-import { KernelError, type KernelState } from 'kernel-filters';
+import { KernelError, type KernelState, optionRule } from 'kernel-filters';
 import { callerOf, idOf, NO_CALLER } from '../caller.js';
-import { A_BOOLEAN, A_FUNCTION, invalidOption } from '../options.js';
+import { invalidOption } from '../option-rules.js';
 
 export interface ScopeOptions {
   /** Names whose allowance a call uses, in place of `state.user` and `state.tenant`. */
@@ -9,7 +9,7 @@ export interface ScopeOptions {
   readonly shared?: boolean;
 }
 
-export const SCOPE_RULES = { scope: A_FUNCTION, shared: A_BOOLEAN } as const;
+export const SCOPE_RULES = { scope: optionRule.function, shared: optionRule.boolean } as const;
 
 /** Returns the function that tells whose allowance a call uses. It throws where it finds nobody. */
 export function scopeKey(

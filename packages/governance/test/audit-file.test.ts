@@ -1,0 +1,217 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { auditFilter, verifyAuditLog } from 'kernel-filters/governance';
+import { linesOf, logCalls, newPath, recordsOf } from './logs.js';
+import { startProcess } from './processes.js';
+import { calling, shop, status, withCode } from './shop.js';
+
+const WRITER = new URL('audit-writer.ts', import.meta.url);
+const lookUp = (kernel) => kernel.invoke('orders-status', { id: '1' });
+
+function fileOf(content) {
+  const path = newPath();
+  writeFileSync(path, Array.isArray(content) ? `${content.join('\n')}\n` : content);
+  return path;
+}
+
+/** Ages a lock that a kill may have left, to spare the test the wait. */
+function ageLock(path) {
+  if (existsSync(`${path}.lock`)) utimesSync(`${path}.lock`, 0, 0);
+}
+
+test('concurrent runs and a second filter keep one chain', async () => {
+  const path = join(newPath(), 'new', 'folder.jsonl');
+  const kernels = [0, 1].map(() => shop([], auditFilter({ path })).kernel);
+  await Promise.all(Array.from({ length: 400 }, (_, i) => lookUp(kernels[i % 2])));
+  expect(await verifyAuditLog(path)).toMatchObject({ ok: true, records: 800 });
+  if (process.platform !== 'win32') expect(statSync(path).mode & 0o077).toBe(0);
+});
+
+test('three processes keep one chain', async () => {
+  const path = newPath();
+  const writers = await Promise.all([0, 1, 2].map(() => startProcess(WRITER, [path, '40'])));
+  for (const { child } of writers) child.send('go');
+  await Promise.all(writers.map(({ exited }) => exited));
+  expect(await verifyAuditLog(path)).toMatchObject({ ok: true, records: 3 * 4 * 40 * 2 });
+}, 90_000);
+
+test('the chain goes on after a writer is killed', async () => {
+  const path = newPath();
+  const { child, exited } = await startProcess(WRITER, [path, '1e6']);
+  child.send('go');
+  while (!existsSync(path) || statSync(path).size < 20_000) await sleep(5);
+  child.kill('SIGKILL');
+  await exited;
+  ageLock(path);
+  expect((await verifyAuditLog(await logCalls(1, { path }))).ok).toBe(true);
+}, 90_000);
+
+test("a writer waits for another's lock, and takes over a dead one", async () => {
+  const path = newPath();
+  mkdirSync(`${path}.lock`);
+  const { kernel, ran } = shop([], auditFilter({ path }));
+  const running = lookUp(kernel);
+  await sleep(50);
+  expect(ran).toEqual([]);
+  ageLock(path);
+  expect((await running).status).toBe('completed');
+});
+
+test('a write cut at any byte is reported, and then repaired with nothing lost', async () => {
+  const whole = readFileSync(await logCalls(1, { include: ['arguments'] }));
+  const property = fc.asyncProperty(fc.nat(whole.length), async (length) => {
+    const left = whole.subarray(0, length);
+    const path = fileOf(left);
+    const fragment = left.subarray(left.lastIndexOf('\n') + 1).toString();
+    const isTorn = fragment !== '' && whole[length] !== 0x0a;
+    const before = await verifyAuditLog(path);
+    expect(before.problem).toBe(isTorn ? 'torn' : undefined);
+    await logCalls(1, { path });
+    expect(await verifyAuditLog(path, { head: before.head })).toMatchObject({ ok: true });
+    const repairs = recordsOf(path).filter(({ type }) => type === 'repair');
+    expect(repairs.map((record) => record.fragment)).toEqual(isTorn ? [fragment] : []);
+  });
+  const edges = [
+    0,
+    1,
+    whole.indexOf('\n'),
+    whole.indexOf('\n') + 1,
+    whole.indexOf('é') + 1,
+    whole.length - 1,
+  ];
+  await fc.assert(property, { seed: 6, numRuns: 30, examples: edges.map((edge) => [edge]) });
+});
+
+test('zeros that a power cut left are repaired too', async () => {
+  const path = await logCalls(1);
+  appendFileSync(path, Buffer.alloc(300));
+  expect(await verifyAuditLog(await logCalls(1, { path }))).toMatchObject({ ok: true, records: 5 });
+});
+
+test('after a rotation, the new file has a chain of its own', async () => {
+  const [path, old] = [newPath(), newPath()];
+  const { kernel } = shop([], auditFilter({ path }));
+  await lookUp(kernel);
+  renameSync(path, old);
+  await lookUp(kernel);
+  for (const file of [path, old])
+    expect(await verifyAuditLog(file)).toMatchObject({ ok: true, records: 2 });
+});
+
+test('if the log breaks in the middle of a run, the tool does not run', async () => {
+  const path = newPath();
+  const breakLog = () => (renameSync(path, newPath()), mkdirSync(path), calling(status('1')));
+  const { kernel, ran } = shop([breakLog], auditFilter({ path }));
+  await expect(kernel.chat('Hi')).rejects.toMatchObject(withCode('audit-failed'));
+  expect(ran).toEqual([]);
+});
+
+test.each(['notes', 'notes\n', '{"version":1,"name":"mine"}', '{"version":2,"seq":1}\n'])(
+  'a file that holds %j is left alone',
+  async (content) => {
+    const path = fileOf(content);
+    await expect(logCalls(1, { path })).rejects.toMatchObject(
+      withCode('audit-failed', /last line/),
+    );
+    expect(readFileSync(path, 'utf8')).toBe(content);
+  },
+);
+
+test('a key is needed to write to a keyed log, and to verify it', async () => {
+  const path = await logCalls(1, { key: 'right' });
+  expect((await verifyAuditLog(path, { key: Buffer.from('right') })).ok).toBe(true);
+  for (const key of ['wrong', undefined]) {
+    expect(await verifyAuditLog(path, { key })).toMatchObject({ ok: false, line: 1 });
+    await expect(logCalls(1, { path, key })).rejects.toMatchObject(withCode('audit-failed', /key/));
+  }
+  expect((await verifyAuditLog(await logCalls(1), { key: 'right' })).problem).toBe('key');
+});
+
+test('verification names the first record that was changed, removed, repeated, moved or swapped in', async () => {
+  const lines = linesOf(await logCalls(3));
+  const other = linesOf(await logCalls(3));
+  for (const [edited, line, problem] of [
+    [lines.with(2, lines[2].replace('"ann"', '"bo"')), 3, 'changed'],
+    [lines.with(5, lines[5].replace('completed', 'blocked')), 6, 'changed'],
+    [lines.slice(1), 1, 'chain'],
+    [lines.toSpliced(3, 1), 4, 'chain'],
+    [lines.toSpliced(3, 0, lines[2]), 4, 'chain'],
+    [lines.with(1, lines[2]).with(2, lines[1]), 2, 'chain'],
+    [lines.with(2, other[2]), 3, 'chain'],
+    [lines.with(4, lines[4].slice(0, 50)), 5, 'malformed'],
+  ]) {
+    expect(await verifyAuditLog(fileOf(edited))).toMatchObject({
+      ok: false,
+      line,
+      problem,
+      records: line - 1,
+    });
+  }
+});
+
+test('a change to any byte is found, on its line', async () => {
+  const whole = readFileSync(await logCalls(2));
+  const path = newPath();
+  const property = fc.asyncProperty(
+    fc.nat(whole.length - 2),
+    fc.integer({ min: 1, max: 255 }),
+    async (at, mask) => {
+      const edited = Buffer.from(whole);
+      edited[at] ^= mask;
+      writeFileSync(path, edited);
+      const line = whole.toString('latin1', 0, at).split('\n').length;
+      expect(await verifyAuditLog(path)).toMatchObject({ ok: false, line });
+    },
+  );
+  await fc.assert(property, { seed: 6, numRuns: 300 });
+});
+
+test('a cut end shows only against a head that was kept elsewhere', async () => {
+  const path = await logCalls(2);
+  const { head } = await verifyAuditLog(path);
+  const cut = fileOf(linesOf(path).slice(0, 3));
+  expect((await verifyAuditLog(cut)).ok).toBe(true);
+  expect(await verifyAuditLog(cut, { head })).toMatchObject({ problem: 'truncated', line: 4 });
+  expect((await verifyAuditLog(await logCalls(1, { path }), { head })).ok).toBe(true);
+});
+
+test('a log that an editor saved verifies, and can be continued', async () => {
+  const lines = linesOf(await logCalls(1));
+  for (const text of [
+    `\ufeff${lines.join('\r\n')}\r\n`,
+    lines.join('\n'),
+    `${lines.join('\n\n')}\n\n  `,
+  ]) {
+    const path = fileOf(text);
+    expect(await verifyAuditLog(path)).toMatchObject({ ok: true, records: 2 });
+    expect(await verifyAuditLog(await logCalls(1, { path }))).toMatchObject({
+      ok: true,
+      records: 4,
+    });
+  }
+});
+
+test('a line without end is refused', async () => {
+  const path = fileOf(Buffer.alloc(20e6, 'x'));
+  expect(await verifyAuditLog(path)).toMatchObject({ problem: 'malformed', line: 1 });
+  await expect(logCalls(1, { path })).rejects.toMatchObject(withCode('audit-failed'));
+});
+
+test('a log of version 1 verifies, and can be continued', async () => {
+  const path = fileOf(readFileSync(new URL('audit-v1.jsonl', import.meta.url)));
+  expect(await verifyAuditLog(path, { key: 'fixture' })).toMatchObject({ ok: true, records: 7 });
+  await logCalls(1, { path, key: 'fixture' });
+  expect(await verifyAuditLog(path, { key: 'fixture' })).toMatchObject({ ok: true, records: 9 });
+});

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { approvalFilter, budgetFilter, rateLimitFilter } from 'kernel-filters/governance';
+import { redisStore } from 'kernel-filters/redis';
+import { createClient, createCluster, RESP_TYPES } from 'redis';
+import { callsThenDone, decideAll, refund, shop } from '../../governance/test/shop.js';
+import { describeWithRedis, REDIS_URL, uniquePrefix } from './redis.js';
+
+const state = { user: 'ann@example.com' };
+const guards = (store) => [
+  approvalFilter({ store }),
+  budgetFilter({ maxTokens: 30, period: 'month', store }),
+  rateLimitFilter({ limit: 100, store }),
+];
+
+describeWithRedis('redisStore', (redis) => {
+  const newStore = (prefix = uniquePrefix()) =>
+    redisStore(redis.client, { prefix, timeoutMs: 20_000 });
+
+  test('every key expires, and holds no id or argument', async () => {
+    const prefix = uniquePrefix();
+    const { kernel } = shop(callsThenDone(refund('order-77')), ...guards(newStore(prefix)));
+    await kernel.chat('Hi', { state });
+    const keys = await redis.client.keys(`${prefix}*`);
+    const read = { string: ['GET'], hash: ['HGETALL'], list: ['LRANGE', '0', '-1'] };
+    expect(keys).toHaveLength(3);
+    for (const key of keys) {
+      const [command, ...args] = read[await redis.client.type(key)];
+      const value = await redis.client.sendCommand([command, key, ...args]);
+      expect(JSON.stringify([key, value])).not.toMatch(/ann@|order-77/);
+      expect(await redis.client.pTTL(key)).toBeGreaterThan(0);
+    }
+  });
+
+  test('it works with either protocol, and with a client that maps its replies', async () => {
+    const typeMapping = { [RESP_TYPES.BLOB_STRING]: Buffer, [RESP_TYPES.NUMBER]: String };
+    for (const options of [{ RESP: 2 }, { RESP: 3, commandOptions: { typeMapping } }]) {
+      const client = await createClient({ url: REDIS_URL, ...options }).connect();
+      try {
+        const store = redisStore(client, { prefix: uniquePrefix(), timeoutMs: 20_000 });
+        const { kernel, ran } = shop(callsThenDone(refund('1')), ...guards(store));
+        const paused = await kernel.chat('Hi', { state, settings: { maxOutputTokens: 5 } });
+        await kernel.resume(paused.snapshot, decideAll(paused, true), { state });
+        expect([ran.length, (await kernel.chat('Hi', { state })).blockedBy]).toEqual([1, 'budget']);
+      } finally {
+        client.destroy();
+      }
+    }
+  });
+
+  test('an approval expires, and a rate limit opens again', async () => {
+    const store = newStore();
+    const { kernel } = shop(callsThenDone(refund('1')), approvalFilter({ store, ttlMs: 20 }));
+    const paused = await kernel.chat('Hi');
+    expect(await store.hit('short', 1, 20)).toBe(0);
+    await sleep(40);
+    await expect(kernel.resume(paused.snapshot, decideAll(paused, true))).rejects.toThrow(
+      /expired/,
+    );
+    expect(await store.hit('short', 1, 20)).toBe(0);
+    expect(await store.hit('long', 1, 600_000)).toBe(0);
+    expect(await store.hit('long', 1, 600_000)).toBeGreaterThan(500_000);
+  });
+
+  test("a dead process's hold counts as spent once its lease ends, and a late settle corrects it", async () => {
+    const store = newStore();
+    const ask = (id, need, leaseMs) =>
+      store.reserve({ key: 'k', id, limit: 9e14, need, hold: 6e14 + 1, leaseMs, ttlMs: 600_000 });
+    expect(await ask('dead', 1, 0)).toBe('granted');
+    expect(await ask('big', 3e14, 600_000)).toBe('exhausted');
+    await store.settle('k', 'dead', 1);
+    await store.settle('k', 'dead', 9e14);
+    expect(await ask('big', 3e14, 600_000)).toBe('granted');
+    expect(await ask('next', 1, 600_000)).toBe('busy');
+  });
+
+  test('a budget in Redis admits the same requests as one in memory', async () => {
+    const spends = fc.array(fc.nat(3000), { minLength: 1, maxLength: 12, size: 'max' });
+    const property = fc.asyncProperty(fc.nat(12_000), spends, async (maxTokens, tokens) => {
+      const outcomes = [[], []];
+      for (const [i, store] of [undefined, newStore()].entries()) {
+        const script = (_, n) => ({
+          text: 'Hi.',
+          usage: { inputTokens: tokens[n], outputTokens: 0 },
+        });
+        const { kernel } = shop(script, budgetFilter({ maxTokens, period: 'month', store }));
+        for (const _ of tokens) outcomes[i].push((await kernel.chat('Hi', { state })).status);
+      }
+      expect(outcomes[1]).toEqual(outcomes[0]);
+    });
+    await fc.assert(property, { seed: 6, numRuns: 25 });
+  });
+});
+
+test('redisStore refuses what is not a plain client, and unknown options', () => {
+  const client = createClient({ url: 'redis://127.0.0.1:9' });
+  for (const args of [
+    [undefined],
+    ['redis://127.0.0.1:9'],
+    [Promise.resolve(client)],
+    [createCluster({ rootNodes: [] })],
+    [client, { timeout: 5 }],
+    [client, { timeoutMs: 0 }],
+  ]) {
+    expect(() => redisStore(...args)).toThrow(expect.objectContaining({ code: 'invalid-option' }));
+  }
+});
