@@ -75,5 +75,7 @@ export interface ChatModel {
   readonly provider?: string;
   /** Where requests go, without credentials. It tells apart two models of one name. */
   readonly endpoint?: string;
+  /** What the connector adds to every request. Caches key on it. */
+  readonly settings?: Readonly<ModelSettings>;
   complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse>;
 }
