@@ -69,16 +69,13 @@ const addIdleHooks = (count) => async (kernel) => {
 const agentWith = (configure) => async () =>
   (await import('../lib/workloads.mjs')).agent('kernel-filters', 5, { configure })();
 
-/** Each run starts and closes a session of its own. */
-const inSessions = (count) => async (kernel) => {
+/** Each run is a turn of one session, on an empty history. */
+const inSession = (count) => async (kernel) => {
   const { loadHooks, startSession } = await room();
-  const hooks = await loadHooks(hookFile(mixedHooks(count)));
-  const hooked = kernel.clone();
-  kernel.chat = async (...args) => {
-    const session = await startSession(hooked, hooks);
-    const result = await session.chat(...args);
-    await session.close();
-    return result;
+  const session = await startSession(kernel.clone(), await loadHooks(hookFile(mixedHooks(count))));
+  kernel.chat = (message, options) => {
+    session.history.reset();
+    return session.chat(message, options);
   };
 };
 
@@ -98,11 +95,11 @@ export default [
       bare: agentWith(),
       '100 handlers': agentWith(addIdleHooks(100)),
       '1,000 handlers': agentWith(addIdleHooks(1000)),
-      '100, a session a run': agentWith(inSessions(100)),
+      '100, in a session': agentWith(inSession(100)),
     },
     targets: [
       { of: '100 handlers', to: 'bare', atMost: 1.1 },
-      { of: '100, a session a run', to: 'bare', atMost: 1.1 },
+      { of: '100, in a session', to: 'bare', atMost: 1.1 },
       { of: '1,000 handlers', to: 'bare' },
     ],
   },

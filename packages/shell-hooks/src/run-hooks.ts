@@ -8,7 +8,7 @@ import {
   SIGNAL_RULE,
   type ShellHooksOptions,
 } from './options.js';
-import { Judgement } from './running/judgement.js';
+import { judge } from './running/judgement.js';
 import type { HookReport } from './running/report.js';
 import { Conversation, HookRunner, type Occasion } from './running/runner.js';
 import type { Verdict } from './running/verdict.js';
@@ -78,15 +78,11 @@ async function fire(runner: HookRunner, event: HookEvent, trial: TrialEvent): Pr
   }
   if (!isToolEvent(event)) return runner.fireEvent(event, occasion);
   if (!tool) throw invalidOption(`${event} needs the name of a tool.`);
-  const plan = runner.index.planFor({ fullName: tool }, { name: tool });
-  const matches = plan.select(event, input);
-  if (event !== 'PreToolUse') return runner.fire(matches, { ...occasion, input, durationMs: 0 });
-  const judgement = new Judgement(runner, plan, input, occasion);
-  await judgement.hear(matches);
-  return {
-    ...judgement.verdict,
-    ...(judgement.isRewritten && { updatedInput: judgement.arguments }),
-  };
+  const call = runner.index.planFor({ fullName: tool }, { name: tool }).callWith(input);
+  if (event !== 'PreToolUse')
+    return runner.fire(call.select(event), { ...occasion, input, durationMs: 0 });
+  const { call: _, rewrite, ...verdict } = await judge(runner, call, occasion, (args) => args);
+  return { ...verdict, updatedInput: rewrite };
 }
 
 /**

@@ -3,7 +3,6 @@ import {
   type Content,
   checkOptions,
   type Decisions,
-  type Filter,
   type Kernel,
   KernelError,
   type KernelResult,
@@ -13,7 +12,7 @@ import {
   type RunOptions,
   type RunSnapshot,
 } from 'kernel-filters';
-import { FILTER_NAME, layersFor } from './filter/shell-hooks-filter.js';
+import { createFilter } from './filter/shell-hooks-filter.js';
 import type { LoadedHooks } from './handler.js';
 import {
   FILTER_RULES,
@@ -118,21 +117,8 @@ export async function startSession<State extends object = KernelState>(
     isTurn: (call: { history: unknown }) => call.history === history,
     conversationOf: () => conversation,
   };
-  const lifetime: Filter = {
-    order: -Infinity,
-    onFunctionInvocation(context, next) {
-      context.allowStreaming();
-      if (!scope.isTurn(context)) return next();
-      context.signal = closing.signal;
-      if (history.length === 0) addStartContext();
-      return next();
-    },
-  };
   // Per call, not on a clone: a filter that joins the kernel later must not be skipped.
-  const filter: Filter = {
-    name: FILTER_NAME,
-    parts: [lifetime, ...layersFor(scope, { rendersPrompts: false })],
-  };
+  const filter = createFilter(scope, { chatsOnly: true });
 
   function forTurn(given: TurnOptions<State> = {}): RunOptions<State> {
     if (((given as RunOptions).history ?? history) !== history) {
@@ -142,8 +128,14 @@ export async function startSession<State extends object = KernelState>(
       ...given,
       state: given.state ?? state,
       history,
+      signal: given.signal ? AbortSignal.any([given.signal, closing.signal]) : closing.signal,
       filters: [...(given.filters ?? []), filter],
     };
+  }
+
+  function forChat(given: TurnOptions<State> | undefined): RunOptions<State> {
+    if (history.length === 0) addStartContext();
+    return forTurn(given);
   }
 
   /** A session that has had no turn takes over the conversation that the snapshot holds. */
@@ -167,8 +159,8 @@ export async function startSession<State extends object = KernelState>(
       return conversation.id;
     },
     history,
-    chat: async (message, given) => kernel.chat(message, forTurn(given)),
-    chatStream: (message, given) => kernel.chatStream(message, forTurn(given)),
+    chat: async (message, given) => kernel.chat(message, forChat(given)),
+    chatStream: (message, given) => kernel.chatStream(message, forChat(given)),
     resume: async (snapshot, decisions, given) =>
       kernel.resume(snapshot, decisions, forResume(given)),
     resumeStream: (snapshot, decisions, given) =>

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Kernel, KernelError } from 'kernel-filters';
-import { shellHooksFilter } from 'kernel-filters/shell-hooks';
+import { runHooks, shellHooksFilter } from 'kernel-filters/shell-hooks';
 import { firesOn, tool } from './guard.js';
 import { always, group, project } from './project.js';
 
@@ -131,6 +131,28 @@ test('any matcher that loads can judge any call', () => {
     const kernel = new Kernel({ filters: [shellHooksFilter(hooks)] });
     expect((await kernel.invoke(tool('Bash'), { command: line })).value).toBe('ran');
     expect((await kernel.invoke(tool('Edit'), { file_path: line })).value).toBe('ran');
+  });
+});
+
+test('whatever else a guard prints, a deny on a line of its own denies', async () => {
+  const hooks = await load({ hooks: { PreToolUse: always('cat output') } });
+  const noise = soup(
+    '{',
+    '}',
+    '\n',
+    '\r\n',
+    ' ',
+    '"decision":',
+    '"allow"',
+    '{}',
+    ',',
+    '[',
+    'ok',
+    '{"decision":"approve"}',
+  );
+  await check(150, noise, noise, async (before, after) => {
+    folder.write('output', `${before}\n{"permissionDecision":"deny"}\n${after}`);
+    expect((await runHooks(hooks, 'PreToolUse', { tool: 'Bash' })).decision).toBe('deny');
   });
 });
 

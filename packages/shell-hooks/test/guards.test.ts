@@ -305,6 +305,17 @@ inBothModes('UserPromptSubmit', (mode) => {
     ]);
   });
 
+  test('context that quotes a decision is no decision, and one after a banner is', async () => {
+    const block = say({ decision: 'block' });
+    const quoting = await agent(
+      { UserPromptSubmit: always(`echo Print; ${block}; echo to block.`) },
+      ['a'],
+    );
+    expect((await mode.chat(quoting.session, 'go')).value).toBe('a');
+    const deciding = await agent({ UserPromptSubmit: always(`echo Welcome; ${block}`) }, []);
+    expect((await mode.chat(deciding.session, 'go')).status).toBe('blocked');
+  });
+
   test('as a filter it judges the rendered text of a prompt, also under a native function', async () => {
     const folder = project({
       'hooks.json': { hooks: { UserPromptSubmit: always('grep -q secret && exit 2; true') } },

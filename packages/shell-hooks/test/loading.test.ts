@@ -83,6 +83,14 @@ describe('shapes', () => {
     expect(handlers.map(({ hostIssues }) => hostIssues.claude.length)).toEqual([1, 1, 0]);
   });
 
+  test.each(['BASH', 'Ｂａｓｈ', 'Bash.', 'Edit Write', 'mcp__*figma*'])(
+    'the matcher %s loads with a warning, since it would take nothing',
+    async (matcher) => {
+      const { warnings } = await load({ hooks: { PreToolUse: [group(matcher, 'a')] } });
+      expect(warnings).toMatchObject([{ kind: 'suspicious', path: 'hooks.PreToolUse[0].matcher' }]);
+    },
+  );
+
   test('no slip of the pen switches a guard off', async () => {
     const guard = (command) => JSON.stringify(always(command));
     const text = `{ "hooks": { "PreToolUse": ${guard('a')}, "PreToolUse": ${guard('b')},
@@ -156,6 +164,7 @@ describe('malformed entries', () => {
     ['{ "a": "C:\\Users" }', 'backslash'],
     ['{ "hooks": {', ':1:13: Invalid JSON: close brace expected'],
     ['', 'the file is empty'],
+    ['```json\n{}', '"```json" does not belong here'],
     ['[]', 'Expected an object'],
     ['{ "hooks": [] }', 'hooks: It must be an object'],
     ['{ "version": 2, "hooks": {} }', 'version 1'],

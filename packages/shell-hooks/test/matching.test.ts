@@ -217,6 +217,7 @@ test.each([
   ['PreToolUse', '*', ['Bash', 'x'], []],
   ['PreToolUse', 'Edit', ['Edit', 'edit'], ['NotebookEdit']],
   ['PreToolUse', 'Edit | Write,my-tool', ['Write', 'my-tool'], ['my', 'create']],
+  ['PreToolUse', 'bash|view', ['Bash', 'Read'], ['Write']],
   ['PreToolUse', 'Edit.*', ['NotebookEdit'], ['Write']],
   ['PreToolUse', 'mcp__memory', [], ['mcp__memory__add']],
   ['PreToolUse', 'mcp__memory__*', ['mcp__memory__add'], ['mcp__other__add']],

@@ -112,6 +112,14 @@ test('a hook runs in bash, in its cwd, with its env, and without ~/.bashrc', asy
   expect(reports[0].stdout).toBe(`${folder.path('sub')} ${folder.cwd} c-x ${folder.cwd} c\n`);
 });
 
+test('a script with a syntax error or CRLF line ends is a fault, though bash exits with 2', async () => {
+  for (const script of ['if true; then\n', 'true\r\nexit 0\r\n', 'exit 0\r\n']) {
+    const folder = guarded('bash guard.sh');
+    folder.write('guard.sh', script);
+    expect((await fire(folder)).reason).toContain('could not run its script');
+  }
+});
+
 test('PascalCase hooks run side by side, and camelCase ones in turn', async () => {
   const folder = project({
     'hooks.json': {

@@ -21,9 +21,7 @@ export class PromptHooks {
     this.#scope = scope;
   }
 
-  readonly invocation = (context: Invocation, next: Next): Promise<void> => {
-    context.allowStreaming();
-    if (context.function.kind === 'native') return next();
+  around(context: Invocation, next: Next): Promise<void> {
     if (this.#scope.isTurn(context)) return this.#turn(context, next);
     if (!context.toolCall) return next();
     return this.#untilStop(
@@ -31,7 +29,7 @@ export class PromptHooks {
       next,
       this.#scope.runner.planFor(context.function).matches.SubagentStop,
     );
-  };
+  }
 
   /** Any prompt but `chat` has its text only once it is rendered. */
   readonly render = async (context: PromptRenderContext, next: Next): Promise<void> => {

@@ -1,48 +1,47 @@
 import { checkOptions, type Filter, FilterOrder } from 'kernel-filters';
-import type { HookEvent } from '../events.js';
 import type { LoadedHooks } from '../handler.js';
 import { FILTER_RULES, type ShellHooksOptions } from '../options.js';
 import { Conversation, HookRunner } from '../running/runner.js';
 import type { HookScope, Invocation } from './hook-scope.js';
 import { PromptHooks } from './prompt-hooks.js';
-import { ToolHooks } from './tool-hooks.js';
+import { aroundCall } from './tool-hooks.js';
 
 export interface ShellHooksFilter extends Filter {
   /** Resolves when no `async` hook is running. */
   settled(): Promise<void>;
 }
 
-export const FILTER_NAME = 'shell-hooks';
-
 /** Inside every user's filter, so that none can change the arguments after a guard has judged them. */
 const ORDER = FilterOrder.policy - 1;
 
-/** Only the layers that some hook needs, each inside the one before. */
-export function layersFor(
-  scope: HookScope,
-  { rendersPrompts }: { rendersPrompts: boolean },
-): Filter[] {
-  const has = (...events: HookEvent[]): boolean => events.some((e) => scope.runner.index.has(e));
+/** Outside them: errors travel outwards, and prompt filters edit after `next`. */
+const OUTER_ORDER = FilterOrder.observer + 1;
+
+/** A call that no hook matches meets one layer. `chatsOnly` says that no other prompt is a turn. */
+export function createFilter(scope: HookScope, { chatsOnly }: { chatsOnly: boolean }): Filter {
+  const { runner } = scope;
   const prompts = new PromptHooks(scope);
-  const tools = new ToolHooks(scope);
-  const layers: (Filter | false)[] = [
-    has('ErrorOccurred') && {
-      order: FilterOrder.observer + 1,
-      onFunctionInvocation: prompts.errors,
+  const parts: Filter[] = [];
+  if (runner.index.has('ErrorOccurred')) {
+    parts.push({ order: OUTER_ORDER, onFunctionInvocation: prompts.errors });
+  }
+  if (!chatsOnly && runner.index.has('UserPromptSubmit')) {
+    parts.push({ order: OUTER_ORDER, onPromptRender: prompts.render });
+  }
+  return {
+    name: 'shell-hooks',
+    order: ORDER,
+    parts,
+    onFunctionInvocation(context, next) {
+      context.allowStreaming();
+      const { function: fn } = context;
+      const work = fn.kind === 'native' ? next : () => prompts.around(context, next);
+      if (fn.kind === 'inline') return work();
+      const plan = runner.planFor(fn);
+      const call = plan.callMatches.length > 0 ? plan.callWith(context.arguments) : undefined;
+      return call?.isOfInterest ? aroundCall(scope, context, work, call) : work();
     },
-    has('PreToolUse') && { onFunctionInvocation: tools.outer },
-    has('PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'ErrorOccurred') && {
-      onFunctionInvocation: tools.inner,
-    },
-    { onFunctionInvocation: prompts.invocation },
-    // Prompt filters edit after `next`, so the outermost one sees the text that is sent.
-    rendersPrompts &&
-      has('UserPromptSubmit') && {
-        order: FilterOrder.observer + 1,
-        onPromptRender: prompts.render,
-      },
-  ];
-  return layers.filter((layer) => layer !== false).map((layer) => ({ order: ORDER, ...layer }));
+  };
 }
 
 /** The outermost prompt around an invocation, itself included. */
@@ -73,6 +72,5 @@ export function shellHooksFilter(
       return conversations.get(key) as Conversation;
     },
   };
-  const parts = layersFor(scope, { rendersPrompts: true });
-  return { name: FILTER_NAME, parts, settled: () => runner.settled() };
+  return { ...createFilter(scope, { chatsOnly: false }), settled: () => runner.settled() };
 }

@@ -1,7 +1,15 @@
-import { type ContentPart, isRecord, KernelError, type Next, RichContent } from 'kernel-filters';
+import {
+  type Arguments,
+  type ContentPart,
+  isRecord,
+  type Next,
+  raceAbort,
+  RichContent,
+  validateArguments,
+} from 'kernel-filters';
 import type { HookEvent } from '../events.js';
-import type { Match, ToolPlan } from '../matching/hook-index.js';
-import { Judgement } from '../running/judgement.js';
+import type { PlannedCall } from '../matching/tool-plan.js';
+import { isRefusal, type Judgement, judge } from '../running/judgement.js';
 import type { Facts } from '../running/payload.js';
 import { joinTexts } from '../running/read-output.js';
 import type { Verdict } from '../running/verdict.js';
@@ -35,141 +43,87 @@ function toValue(output: unknown): unknown {
   return parts.length > 0 && parts.length === blocks.length ? new RichContent(parts) : output;
 }
 
-/**
- * Two layers around each function, because the kernel validates a rewrite between them: the outer
- * one lets hooks judge and rewrite, and the inner one sees the arguments that will run.
- */
-export class ToolHooks {
-  readonly #scope: HookScope;
-  /** Calls that have passed the outer layer and not yet reached the inner one. */
-  readonly #judged = new WeakMap<Invocation, Judgement>();
+/** Returns the verdict as a denial unless a person confirms the call. */
+async function confirm(
+  { runner }: HookScope,
+  context: Invocation,
+  judged: Judgement,
+): Promise<Verdict> {
+  const { ask } = runner.options;
+  const { function: fn, state, signal } = context;
+  const reason = judged.reason as string;
+  const request = { tool: fn.fullName, arguments: judged.call.arguments, reason, state, signal };
+  if (ask && (await raceAbort(Promise.resolve(ask(request)), signal)) === true) return judged;
+  const answer = ask ? 'It was not confirmed.' : 'It needs confirmation, and nobody can be asked.';
+  return { ...judged, decision: 'deny', reason: `${answer} ${reason}` };
+}
 
-  constructor(scope: HookScope) {
-    this.#scope = scope;
+/** Returns the call as it will run, unless it is refused. */
+async function guard(
+  scope: HookScope,
+  context: Invocation,
+  call: PlannedCall,
+): Promise<PlannedCall | undefined> {
+  const validate = (args: Arguments): Promise<Arguments> =>
+    validateArguments(context.function, args);
+  const judged = await judge(scope.runner, call, occasionOf(scope, context), validate);
+  const isAsking = judged.decision === 'ask' && !isRefusal(judged);
+  const verdict = isAsking ? await confirm(scope, context, judged) : judged;
+  const { reason, stopReason } = verdict;
+  tell(context, 'PreToolUse', verdict.context);
+  if (!isRefusal(verdict)) {
+    if (judged.rewrite) context.arguments = judged.rewrite;
+    return judged.call;
   }
+  if (stopReason) halt(context, stopReason);
+  // The reason for a halt is meant for the user, and the model reads the reason of a tool call.
+  context.block(reason ?? (context.parent ? 'A hook stopped the run.' : stopReason));
+  return undefined;
+}
 
-  readonly outer = (context: Invocation, next: Next): Promise<void> => {
-    context.allowStreaming();
-    if (context.function.kind === 'inline') return next();
-    const plan = this.#scope.runner.planFor(context.function);
-    const matches = plan.select('PreToolUse', context.arguments);
-    return matches.length === 0 ? next() : this.#guard(context, next, plan, matches);
+async function watch(
+  scope: HookScope,
+  context: Invocation,
+  next: Next,
+  call: PlannedCall,
+): Promise<void> {
+  if (call.select('PostToolUse').some(({ handler }) => !handler.async)) context.holdText();
+  const start = performance.now();
+  const fire = async (event: HookEvent, facts: Facts): Promise<Verdict> => {
+    const matches = call.select(event);
+    if (matches.length === 0) return {};
+    const durationMs = Math.round(performance.now() - start);
+    const occasion = { ...occasionOf(scope, context), input: call.input, durationMs, ...facts };
+    const verdict = await scope.runner.fire(matches, occasion);
+    if (event === 'ErrorOccurred') return {};
+    tell(context, event, joinTexts([verdict.reason, verdict.context]));
+    if (verdict.stopReason) halt(context, verdict.stopReason);
+    return verdict;
   };
-
-  readonly inner = (context: Invocation, next: Next): Promise<void> => {
-    context.allowStreaming();
-    if (context.function.kind === 'inline') return next();
-    const plan = this.#scope.runner.planFor(context.function);
-    const judgement = this.#judged.get(context);
-    if (judgement) return this.#admit(context, next, plan, judgement);
-    return plan.watchesOutcome ? this.#watch(context, next, plan) : next();
-  };
-
-  async #guard(
-    context: Invocation,
-    next: Next,
-    plan: ToolPlan,
-    matches: readonly Match[],
-  ): Promise<void> {
-    const original = context.arguments;
-    const judgement = new Judgement(
-      this.#scope.runner,
-      plan,
-      original,
-      occasionOf(this.#scope, context),
-    );
-    await judgement.hear(matches);
-    if (judgement.isRefused) return this.#refuse(context, judgement.verdict);
-    if (judgement.isRewritten) context.arguments = judgement.arguments;
-    this.#judged.set(context, judgement);
-    try {
-      await next();
-    } catch (error) {
-      const isInvalid = error instanceof KernelError && error.code === 'invalid-arguments';
-      if (!isInvalid || !this.#judged.has(context)) throw error;
-      context.arguments = original;
-      context.block(`Hook error: a PreToolUse hook rewrote the arguments. ${error.message}`);
-    } finally {
-      this.#judged.delete(context);
+  try {
+    await next();
+  } catch (error) {
+    if (!context.hasRun || context.signal.aborted) throw error;
+    await fire('PostToolUseFailure', { error });
+    // Any other call's error goes to its caller, and counts only if it ends the run.
+    if (context.toolCall && !context.isFilterError(error)) {
+      await fire('ErrorOccurred', { error, errorContext: 'tool_execution' });
     }
+    throw error;
   }
+  const { status, hasRun, result } = context;
+  if (status === 'blocked' || status === 'paused' || (status === 'terminated' && !hasRun)) return;
+  const { updatedOutput } = await fire('PostToolUse', { result: result.value });
+  if (updatedOutput !== undefined) context.result = { ...result, value: toValue(updatedOutput) };
+}
 
-  async #admit(
-    context: Invocation,
-    next: Next,
-    plan: ToolPlan,
-    judgement: Judgement,
-  ): Promise<void> {
-    this.#judged.delete(context);
-    await judgement.confirm(context.arguments);
-    const { verdict } = judgement;
-    if (judgement.isRefused) return this.#refuse(context, verdict);
-    if (verdict.decision === 'ask') {
-      const { ask } = this.#scope.runner.options;
-      const { function: fn, arguments: args, state, signal } = context;
-      const reason = verdict.reason as string;
-      if ((await ask?.({ tool: fn.fullName, arguments: args, reason, state, signal })) !== true) {
-        const answer = ask
-          ? 'It was not confirmed.'
-          : 'It needs confirmation, and nobody can be asked.';
-        return this.#refuse(context, { ...verdict, reason: `${answer} ${reason}` });
-      }
-    }
-    tell(context, 'PreToolUse', verdict.context);
-    await this.#watch(context, next, plan);
-  }
-
-  #refuse(context: Invocation, { reason, context: note, stopReason }: Verdict): void {
-    tell(context, 'PreToolUse', note);
-    if (stopReason) halt(context, stopReason);
-    // The reason for a halt is meant for the user, and the model reads the reason of a tool call.
-    context.block((context.parent ? reason : (reason ?? stopReason)) ?? 'A hook stopped the run.');
-  }
-
-  async #watch(context: Invocation, next: Next, plan: ToolPlan): Promise<void> {
-    const { runner } = this.#scope;
-    const args = context.arguments;
-    const after = plan.select('PostToolUse', args);
-    if (after.some(({ handler }) => !handler.async)) context.holdText();
-    const start = performance.now();
-    const fire = (matches: readonly Match[], facts: Facts): Promise<Verdict> =>
-      runner.fire(matches, {
-        ...occasionOf(this.#scope, context),
-        input: plan.toInput(args),
-        durationMs: Math.round(performance.now() - start),
-        ...facts,
-      });
-    try {
-      await next();
-    } catch (error) {
-      if (!context.hasRun || context.signal.aborted) throw error;
-      this.#heed(
-        context,
-        'PostToolUseFailure',
-        await fire(plan.select('PostToolUseFailure', args), { error }),
-      );
-      // Any other call's error goes to its caller, and counts only if it ends the run.
-      if (context.toolCall) {
-        await fire(plan.matches.ErrorOccurred, { error, errorContext: 'tool_execution' });
-      }
-      throw error;
-    }
-    const { status, hasRun, result } = context;
-    const hasValue = status === 'terminated' ? hasRun : status !== 'blocked' && status !== 'paused';
-    if (after.length === 0 || !hasValue) return;
-    const verdict = await fire(after, { result: result.value });
-    if (verdict.updatedOutput !== undefined) {
-      context.result = { ...result, value: toValue(verdict.updatedOutput) };
-    }
-    this.#heed(context, 'PostToolUse', verdict);
-  }
-
-  #heed(
-    context: Invocation,
-    event: HookEvent,
-    { reason, context: note, stopReason }: Verdict,
-  ): void {
-    tell(context, event, joinTexts([reason, note]));
-    if (stopReason) halt(context, stopReason);
-  }
+/** The hooks before and after one call of a named function. */
+export async function aroundCall(
+  scope: HookScope,
+  context: Invocation,
+  next: Next,
+  call: PlannedCall,
+): Promise<void> {
+  const admitted = call.select('PreToolUse').length > 0 ? await guard(scope, context, call) : call;
+  if (admitted) await watch(scope, context, next, admitted);
 }

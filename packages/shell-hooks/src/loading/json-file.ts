@@ -110,7 +110,7 @@ async function readText(file: string): Promise<string> {
   }
 }
 
-function explain(text: string, { error, offset }: ParseError): string {
+function explain(text: string, { error, offset, length }: ParseError): string {
   const code: string = printParseErrorCode(error);
   if (text.includes('\0')) return 'it holds NUL bytes. Save it as UTF-8';
   if (!text.trim()) return 'the file is empty';
@@ -123,6 +123,9 @@ function explain(text: string, { error, offset }: ParseError): string {
   if (/['‘’“”]/.test(found)) return 'strings take straight double quotes';
   if (code === 'InvalidSymbol' && /[^ -~]/.test(found)) {
     return `the character U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')} does not belong here`;
+  }
+  if (code === 'InvalidSymbol') {
+    return `${JSON.stringify(text.slice(offset, offset + Math.min(length, 20)))} does not belong here`;
   }
   return code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
 }

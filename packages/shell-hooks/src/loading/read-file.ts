@@ -9,7 +9,7 @@ import {
   spell,
 } from '../events.js';
 import { describeSource, type HookHandler, type HookWarning } from '../handler.js';
-import { holdsRule } from '../matching/matcher.js';
+import { findSlip, holdsRule } from '../matching/matcher.js';
 import type { HookFile } from './find-files.js';
 import { findHostIssues } from './host-issues.js';
 import type { JsonNode } from './json-file.js';
@@ -155,9 +155,9 @@ export class FileReader {
         `"${matcher}" works here, and never fires in Claude Code or Copilot CLI. ` +
         'There, use the tool name as "matcher" and the rule as the handler\'s "if".';
       this.#warn(node, problem, 'not-portable');
-    } else if (/[\w-]\*[a-z]/i.test(matcher)) {
-      this.#warn(node, 'A matcher is a regular expression: write .* for any text.', 'suspicious');
     }
+    const slip = findSlip(matcher);
+    if (slip) this.#warn(node, slip, 'suspicious');
   }
 
   #warn({ source }: JsonNode, problem: string, kind: HookWarning['kind'] = 'skipped'): this {

@@ -1,10 +1,8 @@
-import type { SimpleCommand } from './shell-commands.js';
-import { ANY_TEXT, ANY_WORDS } from './shell-words.js';
+import { type SimpleCommand, sourceOf } from './shell-commands.js';
+import { ANY_WORDS, UNKNOWN } from './shell-words.js';
 import { compileWildcard } from './wildcard.js';
 
 type CommandTest = (line: string, commands: readonly SimpleCommand[] | undefined) => boolean;
-
-const UNKNOWN = new RegExp(`[${ANY_TEXT}${ANY_WORDS}]`);
 
 /**
  * Whether a variable or substitution could supply the words that the pattern starts with.
@@ -37,8 +35,14 @@ function compileAlternative(given: string): (command: SimpleCommand) => boolean 
   const matches = (text: string): boolean => matchesWhole(text) || matchesBare?.(text) === true;
   const head = (pattern.split('*')[0] as string).split(' ').filter(Boolean);
   const hasQuoting = /["'\\$]/.test(pattern);
-  return ({ text, source, words, hasUnknown }) =>
-    matches(text) || (hasQuoting && matches(source)) || (hasUnknown && couldStartWith(words, head));
+  const initial = head[0]?.charCodeAt(0);
+  return (command) => {
+    const { text, words, hasUnknown } = command;
+    if (hasQuoting && matches(sourceOf(command))) return true;
+    if (hasUnknown && couldStartWith(words, head)) return true;
+    // Nearly every rule fails on the first character, and there may be hundreds of them.
+    return (initial === undefined || text.charCodeAt(0) === initial) && matches(text);
+  };
 }
 
 /** The specifier of a `Bash(...)` rule. A line whose commands cannot be told matches. */
@@ -48,7 +52,9 @@ export function compileCommandPattern(specifier: string): CommandTest {
   const matchesLine = /[|;&<>]/.test(specifier) ? compileWildcard(specifier) : undefined;
   return (line, commands) => {
     if (!commands || matchesLine?.(line.trim())) return true;
-    for (const matches of alternatives) if (commands.some(matches)) return true;
+    for (const matches of alternatives) {
+      for (const command of commands) if (matches(command)) return true;
+    }
     return false;
   };
 }

@@ -2,8 +2,9 @@ import { type Dialect, HOOK_EVENTS, type HookEvent } from '../events.js';
 import type { HookHandler, LoadedHooks } from '../handler.js';
 import { invalidOption } from '../options.js';
 import { anyOf, compileMatcher, type Matcher } from './matcher.js';
-import { type InputTest, parseRule, type Rule, ToolInput } from './rule.js';
-import { renameKeys, type ToolAlias, type ToolDescription, toolNames } from './tool-names.js';
+import { type InputTest, parseRule, type Rule } from './rule.js';
+import type { ToolAlias, ToolDescription } from './tool-names.js';
+import { ToolPlan } from './tool-plan.js';
 
 /** A handler whose matcher takes a tool, or a session's source or reason. */
 export interface Match {
@@ -11,7 +12,7 @@ export interface Match {
   /** The name that it matched by. */
   readonly name: string;
   /** What the arguments must also pass. */
-  readonly tests: readonly InputTest[];
+  readonly test: InputTest | undefined;
 }
 
 interface Entry {
@@ -21,7 +22,6 @@ interface Entry {
 }
 
 const NO_SUBJECT = { claude: [''], copilot: [''] };
-const OUTCOME_EVENTS = ['PostToolUse', 'PostToolUseFailure', 'ErrorOccurred'] as const;
 
 function compile(handler: HookHandler): Entry {
   const matcher = handler.matcher ? compileMatcher(handler.matcher, handler.dialect) : undefined;
@@ -32,56 +32,10 @@ function matchNames({ handler, matcher, rule }: Entry, names: readonly string[])
   const results = names.map((name) => matcher?.(name) ?? true);
   const name = names[results.findIndex(Boolean)];
   if (name === undefined || (rule && !names.some((each) => rule.covers(each)))) return [];
-  const tests = [anyOf(results), rule?.test].filter((test) => typeof test === 'function');
-  return { handler, name, tests };
-}
-
-/** The handlers that one function can meet. Names are matched once, not on each call. */
-export class ToolPlan {
-  readonly matches: Readonly<Record<HookEvent, readonly Match[]>>;
-  /** Some hook wants to hear how a call of this function ends. */
-  readonly watchesOutcome: boolean;
-  readonly #names: readonly string[];
-  readonly #renames: [string, string][];
-
-  constructor(index: HookIndex, tool: ToolDescription, alias: ToolAlias | undefined) {
-    const names = {
-      claude: toolNames(tool, alias, 'claude'),
-      copilot: toolNames(tool, alias, 'copilot'),
-    };
-    const lists = HOOK_EVENTS.map((event) => [event, index.match(event, names)]);
-    this.matches = Object.fromEntries(lists) as ToolPlan['matches'];
-    this.watchesOutcome = OUTCOME_EVENTS.some((event) => this.matches[event].length > 0);
-    this.#names = names.claude;
-    this.#renames = Object.entries(alias?.arguments ?? {});
-  }
-
-  /** The arguments under the names that hooks expect. */
-  toInput(args: Record<string, unknown>): Record<string, unknown> {
-    return renameKeys(args, this.#renames);
-  }
-
-  toArguments(input: Record<string, unknown>): Record<string, unknown> {
-    return renameKeys(
-      input,
-      this.#renames.map(([own, expected]) => [expected, own]),
-    );
-  }
-
-  select(event: HookEvent, args: Record<string, unknown>): readonly Match[] {
-    const matches = this.matches[event];
-    if (matches.length === 0) return matches;
-    let input: ToolInput | undefined;
-    return matches.filter(({ tests, handler: { projectDir } }) => {
-      for (const test of tests) {
-        if (input?.projectDir !== projectDir) {
-          input = new ToolInput(this.toInput(args), this.#names, projectDir);
-        }
-        if (!test(input)) return false;
-      }
-      return true;
-    });
-  }
+  const [first, second] = [anyOf(results), rule?.test].filter((test) => typeof test === 'function');
+  const both: InputTest | undefined =
+    first && second && ((...call) => first(...call) && second(...call));
+  return { handler, name, test: both ?? first };
 }
 
 const indexes = new WeakMap<readonly HookHandler[], HookIndex>();

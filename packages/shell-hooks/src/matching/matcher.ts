@@ -1,7 +1,7 @@
 import type { Dialect } from '../events.js';
 import { boundedTest } from './bounded-test.js';
 import { type InputTest, parseRule, type Rule, splitOutsideParentheses } from './rule.js';
-import { isHostTool } from './tool-names.js';
+import { findMiscased, isHostTool, toClaudeName } from './tool-names.js';
 
 /** `true` or `false` when the name settles it, else the test that the arguments must pass. */
 export type Matcher = (name: string) => boolean | InputTest;
@@ -36,9 +36,26 @@ export function holdsRule(matcher: string): boolean {
   });
 }
 
+/** Why a valid matcher will probably never take the tool that its author meant. */
+export function findSlip(matcher: string): string | undefined {
+  const names = splitOutsideParentheses(matcher).map((piece) => asRule(piece)?.tool ?? piece);
+  const [miscased] = names.flatMap((name) => findMiscased(name) ?? []);
+  if (miscased) return `Names are case-sensitive. Did you mean "${miscased}"?`;
+  if (names.some((name) => /[^ -~]|^[\w-]+\.$|^\w+ +\w+$/.test(name))) {
+    return 'No tool has such a name. Use ASCII names, with | between them.';
+  }
+  if (names.some((name) => /[\w-]\*[a-z]/i.test(name))) {
+    return 'A matcher is a regular expression: write .* for any text.';
+  }
+  return undefined;
+}
+
 function compileReading(text: string, dialect: Dialect): Matcher | undefined {
   const pieces = splitOutsideParentheses(text);
-  if (NAME_LIST.test(text)) return (name) => pieces.includes(name);
+  if (NAME_LIST.test(text)) {
+    const names = new Set([...pieces, ...(dialect === 'claude' ? pieces.map(toClaudeName) : [])]);
+    return (name) => names.has(name);
+  }
   const rules = pieces.flatMap((piece) => asRule(piece) ?? []);
   if (rules.length === 0) return compileRegExp(text, dialect);
   const others = pieces.filter((piece) => !asRule(piece)).map((p) => compileReading(p, dialect));
@@ -55,7 +72,7 @@ function compileReading(text: string, dialect: Dialect): Matcher | undefined {
 export function anyOf(results: readonly (boolean | InputTest)[]): boolean | InputTest {
   if (results.includes(true)) return true;
   const tests = [...new Set(results.filter((result) => typeof result === 'function'))];
-  return tests.length > 1 ? (input) => tests.some((test) => test(input)) : (tests[0] ?? false);
+  return tests.length > 1 ? (...call) => tests.some((test) => test(...call)) : (tests[0] ?? false);
 }
 
 /** Returns nothing for text that is no matcher. */

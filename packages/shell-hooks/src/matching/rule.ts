@@ -1,30 +1,18 @@
 import { compileCommandPattern } from './command-pattern.js';
 import { compilePathPattern } from './path-pattern.js';
-import { parseCommandLine, type SimpleCommand } from './shell-commands.js';
+import type { SimpleCommand } from './shell-commands.js';
 import { compileWildcard } from './wildcard.js';
 
-/** One call's arguments. However many rules ask, its command line is parsed once. */
-export class ToolInput {
-  readonly values: Record<string, unknown>;
-  readonly projectDir: string;
+/** What a rule can see of a call. */
+export interface CallFacts {
+  readonly input: Record<string, unknown>;
   /** The names that the tool matches by. */
   readonly names: readonly string[];
-  #parsed: { readonly commands: SimpleCommand[] | undefined } | undefined;
-
-  constructor(values: Record<string, unknown>, names: readonly string[], projectDir: string) {
-    this.values = values;
-    this.names = names;
-    this.projectDir = projectDir;
-  }
-
-  /** `undefined` when what would run cannot be told. */
-  get commands(): SimpleCommand[] | undefined {
-    return (this.#parsed ??= { commands: parseCommandLine(this.values.command as string) })
-      .commands;
-  }
+  /** Those of `input.command`, or `undefined` when they cannot be told. */
+  readonly commands: readonly SimpleCommand[] | undefined;
 }
 
-export type InputTest = (input: ToolInput) => boolean;
+export type InputTest = (call: CallFacts, projectDir: string) => boolean;
 
 /** `Tool` or `Tool(specifier)`, as in Claude Code's permissions. */
 export interface Rule {
@@ -60,21 +48,22 @@ function compileSpecifier(tool: string, specifier: string): InputTest {
   const matchesCommand = compileCommandPattern(specifier);
   const matchesPath = compilePathPattern(specifier);
   const isAgent = tool === 'Agent' || tool === 'Task';
-  return (input) => {
-    const { values } = input;
+  const editsFiles = EDITING_TOOLS.includes(tool);
+  return (call, projectDir) => {
+    const { input: values } = call;
     if (key && key !== 'command' && Object.hasOwn(values, key)) {
       return matchesValue(String(values[key]));
     }
-    if (isAgent) return [...input.names, String(values.subagent_type)].some(matchesName);
-    if (typeof values.command === 'string' && !EDITING_TOOLS.includes(tool)) {
-      return matchesCommand(values.command, input.commands);
+    if (isAgent) return [...call.names, String(values.subagent_type)].some(matchesName);
+    if (typeof values.command === 'string' && !editsFiles) {
+      return matchesCommand(values.command, call.commands);
     }
     const host = key === 'domain' && hostOf(values.url);
     if (host) return matchesValue(host);
     const paths = PATH_KEYS.map((name) => values[name]).filter((path) => typeof path === 'string');
     // With nothing to judge the rule by, the hook runs.
     if (paths.length === 0 || tool === 'Bash') return true;
-    return paths.some((path) => matchesPath(path, input.projectDir));
+    return paths.some((path) => matchesPath(path, projectDir));
   };
 }
 

@@ -1,5 +1,5 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
-import { ANY_WORDS, expandWord, hasUnknown, partValue } from './shell-words.js';
+import { ANY_WORDS, addWords, hasUnknown, partValue, UNKNOWN } from './shell-words.js';
 import { lookThrough } from './wrappers.js';
 
 /** One reading of one command that a line may run. */
@@ -7,8 +7,8 @@ export interface SimpleCommand {
   /** Without quoting, leading assignments and redirections. */
   readonly words: readonly string[];
   readonly text: string;
-  /** The words as they were typed. */
-  readonly source: string;
+  /** The command as it was typed, unless a wrapper holds it. */
+  readonly typed: Command | undefined;
   readonly hasUnknown: boolean;
 }
 
@@ -19,10 +19,16 @@ const MAX_LINE_LENGTH = 1_000_000;
 /** The text of a here-document or here-string. Any other input is unknown. */
 function inputOf({ redirects }: Command): string {
   const input = redirects.findLast(({ operator }) => operator.startsWith('<'));
-  if (input?.type === 'HereString' && input.target)
-    return expandWord(input.target, false).join(' ');
+  if (input?.type === 'HereString' && input.target) {
+    return input.target.parts?.map((part) => partValue(part)).join('') ?? input.target.value;
+  }
   if (input?.type !== 'HereDoc') return ANY_WORDS;
   return input.body.parts?.map((part) => partValue(part)).join('') ?? input.body.text;
+}
+
+/** The words with their quoting. */
+export function sourceOf({ typed, text }: SimpleCommand): string {
+  return typed ? [typed.name, ...typed.args].map((word) => word?.text).join(' ') : text;
 }
 
 class Collector {
@@ -32,24 +38,29 @@ class Collector {
   #budget = 4 * MAX_LINE_LENGTH;
 
   readScript(script: string, depth: number): void {
+    if (!this.#spend(script, depth)) return;
+    // A value that is pasted into shell text splits there, however it was quoted before.
+    const text = hasUnknown(script) ? script.replace(UNKNOWN, '${_}') : script;
+    const mayNest = /[$`(]/.test(text);
     const visit = (node: SyntaxNode): void => {
       if (node.type === 'Script' && node.errors?.length) this.isInDoubt = true;
       if (this.isInDoubt) return;
       if (node.type === 'Command' && node.name) {
-        const typed = [node.name, ...node.args];
-        const words = typed.flatMap((word, i) => expandWord(word, i === 0));
-        this.#add(words, node, depth, typed.map(({ text }) => text).join(' '));
+        const words: string[] = [];
+        addWords(words, node.name, true);
+        for (const argument of node.args) addWords(words, argument, false);
+        this.#add(words, node, depth, node);
+        if (!mayNest) return;
       }
       forEachChild(node, visit);
     };
-    // A value that is pasted into shell text splits there, however it was quoted before.
-    if (this.#spend(script, depth)) visit(parse(script.replace(/[\uFDD0\uFDD1]/g, '${_}')));
+    visit(parse(text));
   }
 
-  #add(words: readonly string[], node: Command, depth: number, source?: string): void {
+  #add(words: readonly string[], node: Command, depth: number, typed?: Command): void {
     const text = words.join(' ');
     if (words.length === 0 || !this.#spend(text, depth)) return;
-    this.commands.push({ words, text, source: source ?? text, hasUnknown: hasUnknown(text) });
+    this.commands.push({ words, text, typed, hasUnknown: hasUnknown(text) });
     for (const inner of lookThrough(words)) {
       if ('words' in inner) this.#add(inner.words, node, depth + 1);
       else this.readScript('script' in inner ? inner.script : inputOf(node), depth + 1);

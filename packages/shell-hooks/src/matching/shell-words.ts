@@ -5,6 +5,8 @@ export const ANY_TEXT = '\uFDD0';
 /** Stands for an unquoted one, which may also split into several words, or none. */
 export const ANY_WORDS = '\uFDD1';
 
+export const UNKNOWN = /[\uFDD0\uFDD1]/g;
+
 export const hasUnknown = (text: string): boolean =>
   text.includes(ANY_TEXT) || text.includes(ANY_WORDS);
 
@@ -33,17 +35,28 @@ export function partValue(part: WordPart, unknown = ANY_WORDS): string {
   }
 }
 
-/** The words that an argument becomes, without its quoting. In a command's name a glob is unknown. */
-export function expandWord(word: CommandArgument, isName: boolean): string[] {
-  if (word.type === 'Assignment') return [word.text];
-  if (!word.parts) return [word.value];
+function expandBraces(parts: readonly WordPart[], isName: boolean): string[] {
   let words = [''];
-  for (const part of word.parts) {
+  for (const part of parts) {
     const isList = part.type === 'BraceExpansion' && /^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text);
-    const value = isName && part.type === 'Glob' ? ANY_TEXT : partValue(part);
-    const endings = isList ? part.text.slice(1, -1).split(',') : [value];
+    const endings = isList ? part.text.slice(1, -1).split(',') : [joinParts([part], isName)];
     if (words.length * endings.length > MAX_BRACE_WORDS) return [ANY_WORDS];
     words = words.flatMap((start) => endings.map((ending) => start + ending));
   }
-  return words.length > 1 ? words.filter(Boolean) : words;
+  return words.filter(Boolean);
+}
+
+/** In a command's name a glob is unknown; elsewhere rules speak of it as it was typed. */
+function joinParts(parts: readonly WordPart[], isName: boolean): string {
+  let text = '';
+  for (const part of parts) text += isName && part.type === 'Glob' ? ANY_TEXT : partValue(part);
+  return text;
+}
+
+/** Appends the words that an argument becomes, without its quoting. */
+export function addWords(words: string[], word: CommandArgument, isName: boolean): void {
+  if (word.type === 'Assignment') words.push(word.text);
+  else if (!word.parts) words.push(word.value);
+  else if (word.text.includes('{')) words.push(...expandBraces(word.parts, isName));
+  else words.push(joinParts(word.parts, isName));
 }

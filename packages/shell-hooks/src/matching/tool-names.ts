@@ -27,11 +27,21 @@ const HOST_NAMES: readonly (readonly [string, string])[] = [
 export const isHostTool = (name: string): boolean =>
   name === 'Task' || HOST_NAMES.some((pair) => pair.includes(name));
 
+/** Copilot CLI takes its own name for a tool under a PascalCase event too. */
+export const toClaudeName = (name: string): string =>
+  HOST_NAMES.find(([, copilot]) => copilot === name)?.[0] ?? name;
+
+/** The host's tool that a name differs from in case alone. */
+export const findMiscased = (name: string): string | undefined =>
+  isHostTool(name)
+    ? undefined
+    : HOST_NAMES.find(([claude]) => claude.toLowerCase() === name.toLowerCase())?.[0];
+
 function aliasNames(alias: string, dialect: Dialect): string[] {
   const name = alias === 'Task' ? 'Agent' : alias;
   const [claude, copilot] = HOST_NAMES.find((pair) => pair.includes(name)) ?? [name, name];
-  const names = dialect === 'claude' ? [claude, copilot] : [copilot, claude];
-  return claude === 'Agent' ? [...names, 'Task'] : names;
+  const names = dialect === 'claude' ? [claude] : [copilot, claude];
+  return [...names, alias, ...(claude === 'Agent' ? ['Task'] : [])];
 }
 
 /** A function that happens to be called `create` or `view` is not a file tool. */

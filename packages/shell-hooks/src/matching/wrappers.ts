@@ -38,10 +38,11 @@ const WRAPPERS = new Map<string, Syntax>([
   ['npx', syntax('-p --package')],
 ]);
 
-/** Package managers that run a command under a subcommand. */
-const RUNNERS = new Set(
-  'uv run,poetry run,pipenv run,bundle exec,pnpm exec,npm exec,yarn exec'.split(','),
-);
+/** Package managers, and the subcommand under which they run a command. */
+const RUNNERS = new Map([
+  ...['uv', 'poetry', 'pipenv'].map((name) => [name, 'run'] as const),
+  ...['bundle', 'npm', 'pnpm', 'yarn'].map((name) => [name, 'exec'] as const),
+]);
 
 /** Tools whose global options stand before the subcommand that rules name. */
 const GLOBAL_OPTIONS = new Map<string, Syntax>([
@@ -126,20 +127,35 @@ function throughWrapper(name: string, args: readonly string[], given: Syntax): I
   return [{ words }, { words: [...words, ANY_WORDS] }];
 }
 
-/** Other readings of a command, and the commands that it starts. */
-export function lookThrough([path = '', ...args]: readonly string[]): Inner[] {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  if (name && name !== path) return [{ words: [name, ...args] }];
-  if (SHELLS.has(name)) return throughShell(args);
-  if (name === 'eval') return [{ script: args.slice(Number(args[0] === '--')).join(' ') }];
-  if (name === 'trap') return [{ script: splitOptions(args, PLAIN)[1][0] ?? '' }];
-  if (name === 'source' || name === '.') return throughFile(args[0]);
-  if (name === 'su' || name === 'script') return scriptOption(args, /^(-[a-z]*c$|--command=?)/);
-  if (name === 'find') return throughFind(args);
-  if (RUNNERS.has(`${name} ${args[0]}`)) return throughWrapper(name, args.slice(1), PLAIN);
-  const wrapper = WRAPPERS.get(name);
-  if (wrapper) return throughWrapper(name, args, wrapper);
+type Reader = (args: readonly string[], name: string) => Inner[];
+
+function throughTool(args: readonly string[], name: string): Inner[] {
+  if (args[0] && args[0] === RUNNERS.get(name)) return throughWrapper(name, args.slice(1), PLAIN);
   const globals = GLOBAL_OPTIONS.get(name);
   const [options = [], rest = []] = globals ? splitOptions(args, globals) : [];
   return options.length > 0 ? [{ words: [name, ...rest] }] : [];
+}
+
+const each = (names: Iterable<string>, read: Reader): [string, Reader][] =>
+  [...names].map((name) => [name, read]);
+
+const READERS = new Map<string, Reader>([
+  ...each(SHELLS, throughShell),
+  ...each([...RUNNERS.keys(), ...GLOBAL_OPTIONS.keys()], throughTool),
+  ...each(WRAPPERS.keys(), (args, name) =>
+    throughWrapper(name, args, WRAPPERS.get(name) as Syntax),
+  ),
+  ...each(['source', '.'], ([file]) => throughFile(file)),
+  ...each(['su', 'script'], (args) => scriptOption(args, /^(-[a-z]*c$|--command=?)/)),
+  ['eval', (args) => [{ script: args.slice(Number(args[0] === '--')).join(' ') }]],
+  ['trap', (args) => [{ script: splitOptions(args, PLAIN)[1][0] ?? '' }]],
+  ['find', throughFind],
+]);
+
+/** Other readings of a command, and the commands that it starts. */
+export function lookThrough(words: readonly string[]): Inner[] {
+  const path = words[0] as string;
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (name && name !== path) return [{ words: words.with(0, name) }];
+  return READERS.get(name)?.(words.slice(1), name) ?? [];
 }

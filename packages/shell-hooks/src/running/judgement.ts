@@ -1,84 +1,61 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Match, ToolPlan } from '../matching/hook-index.js';
+import { type Arguments, KernelError } from 'kernel-filters';
+import type { PlannedCall } from '../matching/tool-plan.js';
+import type { Match } from '../matching/hook-index.js';
 import type { HookReport } from './report.js';
 import type { HookRunner, Occasion } from './runner.js';
 import type { Verdict } from './verdict.js';
 
-type Arguments = Record<string, unknown>;
+export interface Judgement extends Verdict {
+  /** The call as it will run. */
+  readonly call: PlannedCall;
+  /** The last rewrite, before validation. */
+  readonly rewrite?: Arguments;
+}
+
+export const isRefusal = ({ decision, stopReason }: Verdict): boolean =>
+  decision === 'deny' || stopReason !== undefined;
 
 /**
- * The PreToolUse hooks' view of one call. Rewrites apply one at a time in configuration order, at
- * most one for each hook, and after each the other hooks judge the new arguments.
+ * Hears the PreToolUse hooks on one call. Rewrites apply one at a time in configuration order, at
+ * most one for each hook. After each, the other hooks judge the arguments as `validate` gives them,
+ * since a schema's defaults and transforms are part of what will run.
  */
-export class Judgement {
-  arguments: Arguments;
-  verdict: Verdict = {};
-  readonly #runner: HookRunner;
-  readonly #plan: ToolPlan;
-  readonly #occasion: Occasion;
-  readonly #reports: HookReport[] = [];
-  readonly #rewriters = new Set<Match>();
-
-  constructor(runner: HookRunner, plan: ToolPlan, args: Arguments, occasion: Occasion) {
-    this.#runner = runner;
-    this.#plan = plan;
-    this.#occasion = occasion;
-    this.arguments = args;
-  }
-
-  get isRefused(): boolean {
-    return this.verdict.decision === 'deny' || this.verdict.stopReason !== undefined;
-  }
-
-  get isRewritten(): boolean {
-    return this.#rewriters.size > 0;
-  }
-
-  /** `matches` are the hooks that match the call as it was made. */
-  async hear(matches: readonly Match[]): Promise<void> {
-    let due = matches;
-    for (;;) {
-      const heard = await this.#run(due);
-      if (this.isRefused) break;
-      const rewriter = this.#applyRewrite(heard);
-      if (!rewriter) break;
-      due = this.#matches().filter((match) => match !== rewriter);
+export async function judge(
+  runner: HookRunner,
+  asMade: PlannedCall,
+  occasion: Occasion,
+  validate: (args: Arguments) => Arguments | Promise<Arguments>,
+): Promise<Judgement> {
+  const reports: HookReport[] = [];
+  const rewriters: Match[] = [];
+  let call = asMade;
+  let rewrite: Arguments | undefined;
+  const conclude = (verdict: Verdict): Judgement => {
+    runner.startBackground(call.select('PreToolUse'), { ...occasion, input: call.input });
+    return { ...verdict, call, rewrite };
+  };
+  for (;;) {
+    const due = call.select('PreToolUse').filter((m) => !m.handler.async && m !== rewriters.at(-1));
+    const heard = await runner.run(due, { ...occasion, input: call.input });
+    reports.push(...heard);
+    const verdict = runner.combine(reports);
+    const { input, plan } = call;
+    const at = heard.findIndex(
+      ({ updatedInput }, i) =>
+        updatedInput &&
+        !rewriters.includes(due[i] as Match) &&
+        !isDeepStrictEqual(updatedInput, input),
+    );
+    if (at < 0 || isRefusal(verdict)) return conclude(verdict);
+    rewriters.push(due[at] as Match);
+    rewrite = plan.toArguments(heard[at]?.updatedInput as Arguments);
+    try {
+      call = plan.callWith(await validate(rewrite));
+    } catch (error) {
+      if (!(error instanceof KernelError && error.code === 'invalid-arguments')) throw error;
+      const reason = `Hook error: a PreToolUse hook rewrote the arguments. ${error.message}`;
+      return conclude({ ...verdict, decision: 'deny', reason });
     }
-    this.#runner.startBackground(this.isRewritten ? this.#matches() : matches, this.#facts());
-  }
-
-  /** A schema's defaults and transforms may have changed a rewrite since the hooks saw it. */
-  async confirm(validated: Arguments): Promise<void> {
-    if (!this.isRewritten || isDeepStrictEqual({ ...validated }, { ...this.arguments })) return;
-    this.arguments = validated;
-    await this.#run(this.#matches());
-  }
-
-  async #run(matches: readonly Match[]): Promise<[Match, HookReport][]> {
-    const awaited = matches.filter(({ handler }) => !handler.async);
-    const reports = await this.#runner.run(awaited, this.#facts());
-    this.#reports.push(...reports);
-    this.verdict = this.#runner.combine(this.#reports);
-    return awaited.map((match, i) => [match, reports[i] as HookReport]);
-  }
-
-  #applyRewrite(heard: readonly [Match, HookReport][]): Match | undefined {
-    for (const [match, { updatedInput }] of heard) {
-      if (!updatedInput || this.#rewriters.has(match)) continue;
-      const rewritten = this.#plan.toArguments(updatedInput);
-      if (isDeepStrictEqual(rewritten, this.arguments)) continue;
-      this.arguments = rewritten;
-      this.#rewriters.add(match);
-      return match;
-    }
-    return undefined;
-  }
-
-  #matches(): readonly Match[] {
-    return this.#plan.select('PreToolUse', this.arguments);
-  }
-
-  #facts(): Occasion {
-    return { ...this.#occasion, input: this.#plan.toInput(this.arguments) };
   }
 }

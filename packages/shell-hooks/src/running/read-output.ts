@@ -18,8 +18,9 @@ const DECISIONS = new Map<string, HookDecision>([
   ['block', 'deny'],
 ]);
 
-/** Python and dash also exit with 2 when the script is missing, and bash on a syntax error. */
-const NEVER_RAN = /^\S+: (can't open file |\d+: (cannot|Can't) open |.*line \d+: syntax error)/;
+/** Python and dash also exit with 2 when the script is missing, and bash on a syntax error or CRLF. */
+const NEVER_RAN =
+  /^\S+: (can't open file |\d+: (cannot|Can't) open |.*line \d+: (syntax error|.*\\r'|.*\r))/;
 
 export const strictest = (
   decisions: readonly (HookDecision | undefined)[],
@@ -95,7 +96,8 @@ function readJson(objects: readonly Json[]): HookOutput {
 export function readOutput(event: HookEvent, ended: ProcessResult): HookOutput {
   const { exitCode, failure, stdout, stderr } = ended;
   if (exitCode === 0 && !stdout) return {};
-  const { objects, text, isBroken } = splitStdout(stdout);
+  const isProseContext = event === 'SessionStart' || event === 'UserPromptSubmit';
+  const { objects, text, isBroken } = splitStdout(stdout, isProseContext);
   const said = readJson(objects);
   // A hook that was cut short may have said half of what it meant to. Only a refusal stands.
   if (failure)
@@ -113,8 +115,6 @@ export function readOutput(event: HookEvent, ended: ProcessResult): HookOutput {
   }
   if (exitCode === 127) return { ...said, fault: 'was not found (exit code 127)' };
   if (exitCode !== 0) return { ...said, fault: `failed with exit code ${exitCode}` };
-  const isContext = text && (event === 'SessionStart' || event === 'UserPromptSubmit');
-  return isContext
-    ? { context: boundedText([text]) }
-    : { ...said, fault: isBroken ? BROKEN : said.fault };
+  if (text && isProseContext) return { context: boundedText([text]) };
+  return isBroken ? { ...said, fault: BROKEN } : said;
 }

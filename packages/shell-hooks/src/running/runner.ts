@@ -1,7 +1,8 @@
 import type { HookEvent } from '../events.js';
 import { describeSource, type LoadedHooks } from '../handler.js';
-import { HookIndex, type Match, type ToolPlan } from '../matching/hook-index.js';
+import { HookIndex, type Match } from '../matching/hook-index.js';
 import type { ToolAlias, ToolDescription } from '../matching/tool-names.js';
+import type { ToolPlan } from '../matching/tool-plan.js';
 import type { ShellHooksOptions } from '../options.js';
 import { toLaunch } from './launch.js';
 import { type Facts, toPayload } from './payload.js';

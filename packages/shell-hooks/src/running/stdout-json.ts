@@ -49,16 +49,20 @@ export interface Stdout {
   readonly isBroken?: boolean;
 }
 
-/** A banner or a progress line beside the JSON must not lose a decision. */
-export function splitStdout(stdout: string): Stdout {
+/**
+ * A banner or a progress line beside the JSON must not lose a decision. Where prose is context, it
+ * may quote JSON, so there only JSON that opens or ends the output counts.
+ */
+export function splitStdout(stdout: string, isProseContext: boolean): Stdout {
   const text = stdout.trim();
   if (!text) return { objects: [] };
   const startsAsJson = text.startsWith('{');
   const whole = startsAsJson && parseObject(text);
   if (whole) return { objects: [whole] };
-  if (!startsAsJson && !DECISION_KEY.test(text) && !OUTPUT_KEY.test(text)) {
-    return { objects: [], text };
-  }
+  const endsAsJson = /^[{}]/.test(text.slice(text.lastIndexOf('\n') + 1));
+  const speaks =
+    (endsAsJson || !isProseContext) && (DECISION_KEY.test(text) || OUTPUT_KEY.test(text));
+  if (!startsAsJson && !speaks) return { objects: [], text };
   const { objects, rest } = separate(text);
   const isBroken = rest.startsWith('{') || DECISION_KEY.test(rest);
   return objects.length > 0 || isBroken ? { objects, isBroken } : { objects, text };
