@@ -37,15 +37,16 @@ export function baseBody({ model, settings = {} }: OpenAIModelOptions, maxTokens
   return applySettings({ model }, settings, maxTokensKey);
 }
 
-/** Adds members that are JSON already to the JSON of `body`. */
+/** Adds members that are JSON already to the JSON of `body`. Uses up `items`, to copy them only once. */
 export function spliceBody(
   body: Wire,
   key: string,
-  list: string,
+  items: string[],
   tools: string | undefined,
 ): string {
-  const head = JSON.stringify(body).slice(0, -1);
-  return `${head},"${key}":[${list}]${tools ? `,"tools":${tools}` : ''}}`;
+  items[0] = `${JSON.stringify(body).slice(0, -1)},"${key}":[${items[0] ?? ''}`;
+  items[items.length - 1] += tools ? `],"tools":${tools}}` : ']}';
+  return items.join(',');
 }
 
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');

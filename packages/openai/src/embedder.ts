@@ -44,6 +44,6 @@ export function openAIEmbedder(
   const { model, dimensions } = options;
   return (input, { signal } = {}) => {
     const json = JSON.stringify({ model, input, dimensions, encoding_format: 'base64' });
-    return endpoint.post(json, ASSEMBLER, signal);
+    return endpoint.post(json, ASSEMBLER, { signal });
   };
 }

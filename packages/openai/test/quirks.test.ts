@@ -121,6 +121,7 @@ describe('synthetic: chat streams', () => {
     ['no blank line at the end', sse(hi, stop).trimEnd()],
     ['noise after [DONE]', sse(hi, stop, '[DONE]', 'noise')],
     ['`error: null`', sse({ ...hi, error: null }, stop)],
+    ['a whole message as one chunk', sse(completion({ content: 'Hi' }))],
     ['plain JSON', completion({ content: 'Hi' })],
   ])('reads past %s', async (_title, body) => {
     expect(await chat(body, { sizes: [1] })).toEqual({
@@ -209,6 +210,15 @@ describe('synthetic: Responses', () => {
     expect((await responses(body)).finishReason).toBe('length');
   });
 
+  test.each([
+    [{}, 'length'],
+    [{ incomplete_details: null }, 'tool_calls'],
+  ])('at the token limit, a completed response with %j is %s', async (details, expected) => {
+    const body = { status: 'completed', output: [call], usage: { output_tokens: 16 }, ...details };
+    const model = new OpenAIResponses({ client: replay([body]).client, model: 'm' });
+    expect((await ask(model, { settings: { maxOutputTokens: 16 } })).finishReason).toBe(expected);
+  });
+
   test.each(['failed', 'cancelled', 'queued'])('the status %s is an error', async (status) => {
     await expect(responses({ status, output: [] })).rejects.toThrow(ModelError);
   });
@@ -221,6 +231,10 @@ describe('synthetic: Responses', () => {
       call,
     ];
     expect(await handedBack(output)).toEqual(output);
+  });
+
+  test('a key that is for output only stays behind', async () => {
+    expect(await handedBack([{ ...reasoning, created_by: 'x' }, call])).toEqual([reasoning, call]);
   });
 
   test('reasoning that nothing follows stays behind', async () => {

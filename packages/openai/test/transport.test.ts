@@ -65,9 +65,18 @@ describe.each(PAIRS)('$api on openai $version', ({ api, Connector, sdk }) => {
     );
   });
 
-  test("silence before the headers ends at the client's timeout", async () => {
-    const { model } = await setUp([{ fault: 'stall' }], {}, { timeout: 30 });
-    expect(await failureOf(ask(model))).toMatchObject({ code: 'model-timeout', retryable: true });
+  test.each([
+    ["the client's timeout", {}, 30, undefined],
+    ["a stream's idle limit", { idleTimeoutMs: 30 }, undefined, []],
+  ])('silence before the headers ends at %s', async (_title, own, timeout, pieces) => {
+    // The SDK does not know an AbortError from outside jest's sandbox.
+    const inSandbox = ({ name }) => Promise.reject(Object.assign(new Error(), { name }));
+    const options = { timeout, fetch: (url, init) => fetch(url, init).catch(inSandbox) };
+    const { model } = await setUp([{ fault: 'stall' }], own, options);
+    expect(await failureOf(ask(model, { pieces }))).toMatchObject({
+      code: 'model-timeout',
+      retryable: true,
+    });
   });
 
   test("a consumer's break cancels the request", async () => {

@@ -50,7 +50,8 @@ export class ChatAssembler implements Assembler<ModelResponse> {
   event(chunk: Wire): boolean {
     const choice = firstChoice(chunk);
     if (choice) {
-      const { delta } = choice;
+      // A server that cannot stream may send its whole message as one chunk.
+      const delta = choice.delta ?? (this.#text || this.#calls ? undefined : choice.message);
       this.#tail = 'other';
       if (isRecord(delta)) {
         this.#readMessage(delta);

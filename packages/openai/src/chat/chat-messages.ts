@@ -39,11 +39,11 @@ function toWire(message: ChatMessage, origin: string, acceptedId: RegExp): Wire 
   return { role, content: content.length > 0 ? content.map(toPart) : '' };
 }
 
-/** Returns a function that gives the items of `messages`, as JSON without the brackets. */
+/** Returns a function that gives the JSON of each item of `messages`. */
 export function messagesEncoder(
   origin: string,
   acceptedId: RegExp,
-): (messages: readonly ChatMessage[]) => string {
+): (messages: readonly ChatMessage[]) => string[] {
   const encode = encodeOnce((message: ChatMessage) =>
     JSON.stringify(toWire(message, origin, acceptedId)),
   );
@@ -69,6 +69,6 @@ export function messagesEncoder(
         images = '';
       }
     }
-    return items.join(',');
+    return items;
   };
 }

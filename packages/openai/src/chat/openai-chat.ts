@@ -68,7 +68,7 @@ export class OpenAIChat implements ChatModel {
   readonly #origin: string;
   readonly #maxTokensKey: string;
   readonly #base: Wire;
-  readonly #encodeMessages: (messages: readonly ChatMessage[]) => string;
+  readonly #encodeMessages: (messages: readonly ChatMessage[]) => string[];
 
   constructor(options: OpenAIChatOptions) {
     const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
@@ -84,10 +84,10 @@ export class OpenAIChat implements ChatModel {
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
-    const { signal, onText } = options;
+    const { onText } = options;
     const json = this.#encode(request, onText !== undefined);
     const assembler = new ChatAssembler(this.#origin, onText);
-    return this.#endpoint.post(json, assembler, signal, request.maxRetries);
+    return this.#endpoint.post(json, assembler, options, request.maxRetries);
   }
 
   #encode(request: ModelRequest, isStreaming: boolean): string {

@@ -1,4 +1,11 @@
-import { checkOptions, KernelError, type OptionRule, onAbort, optionRule } from 'kernel-filters';
+import {
+  type CompleteOptions,
+  checkOptions,
+  KernelError,
+  type OptionRule,
+  onAbort,
+  optionRule,
+} from 'kernel-filters';
 import { toModelError } from './errors.js';
 import { type Assembler, readBody } from './read-body.js';
 
@@ -6,6 +13,7 @@ import { type Assembler, readBody } from './read-body.js';
 export interface OpenAIClient {
   readonly baseURL: string;
   readonly apiKey?: unknown;
+  readonly timeout?: number;
   readonly deploymentName?: string | undefined;
   post(
     path: string,
@@ -14,6 +22,7 @@ export interface OpenAIClient {
       headers?: Record<string, string>;
       signal?: AbortSignal;
       maxRetries?: number;
+      timeout?: number;
     },
   ): { asResponse(): Promise<Response> };
 }
@@ -22,7 +31,7 @@ export interface OpenAIOptions {
   readonly client: OpenAIClient;
   /** On Azure, the deployment's name. */
   readonly model: string;
-  /** How long a response that has begun may stay silent. Default: 240,000. */
+  /** How long a stream, or a response that has begun, may stay silent. Default: 240,000. */
   readonly idleTimeoutMs?: number;
 }
 
@@ -72,13 +81,13 @@ export class Endpoint {
     this.isAzure = 'apiVersion' in client;
     this.#client = client;
     this.#path = path;
-    this.#idleTimeoutMs = Math.min(idleTimeoutMs, MAX_TIMER_MS);
+    this.#idleTimeoutMs = Math.min(Math.ceil(idleTimeoutMs), MAX_TIMER_MS);
   }
 
   async post<Result>(
     json: string,
     assembler: Assembler<Result>,
-    signal: AbortSignal | undefined,
+    { signal, onText }: Partial<CompleteOptions>,
     maxRetries?: number,
   ): Promise<Result> {
     // openai 6 never takes its listener off a signal, so each request has a signal of its own.
@@ -88,6 +97,11 @@ export class Endpoint {
       // Azure's client reads the deployment from the body, and refuses text.
       const body: unknown = this.isAzure ? JSON.parse(json) : json;
       const options = { body, headers: JSON_HEADERS, signal: own?.signal, maxRetries };
+      // Some servers hold back a stream's headers until its first token.
+      if (onText) {
+        const timeout = Math.min(this.#client.timeout ?? Infinity, this.#idleTimeoutMs);
+        Object.assign(options, { timeout });
+      }
       const response = await this.#client.post(this.#path, options).asResponse();
       const result = await readBody(response, assembler, this.#idleTimeoutMs);
       signal?.throwIfAborted();

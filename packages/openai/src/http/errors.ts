@@ -107,9 +107,8 @@ function sdkFailure(error: unknown): Failure {
     return new Failure(describe(error), { retryable: false });
   }
   if (typeof error.status === 'number') return httpFailure(error.status, error);
-  // The caller's own abort never gets here, so an abort is the SDK's time-out.
   const message = describe(error);
-  const code = /timed out|aborted/.test(message) ? 'model-timeout' : 'connection-failed';
+  const code = /timed out/.test(message) ? 'model-timeout' : 'connection-failed';
   return new Failure(message, { code, retryable: true });
 }
 

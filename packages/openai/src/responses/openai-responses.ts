@@ -48,7 +48,7 @@ export class OpenAIResponses implements ChatModel {
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #base: Wire;
-  readonly #encodeInput: (messages: readonly ChatMessage[]) => string;
+  readonly #encodeInput: (messages: readonly ChatMessage[]) => string[];
 
   constructor(options: OpenAIModelOptions) {
     this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
@@ -64,14 +64,18 @@ export class OpenAIResponses implements ChatModel {
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
-    const { signal, onText } = options;
-    const json = this.#encode(request, onText !== undefined);
-    const assembler = new ResponsesAssembler(this.#origin, onText);
-    return this.#endpoint.post(json, assembler, signal, request.maxRetries);
+    const { onText } = options;
+    const { messages, tools } = request;
+    const body = this.#toBody(request, onText !== undefined);
+    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
+    const json = spliceBody(body, 'input', this.#encodeInput(messages), offered);
+    const assembler = new ResponsesAssembler(this.#origin, onText, body[MAX_TOKENS_KEY]);
+    return this.#endpoint.post(json, assembler, options, request.maxRetries);
   }
 
-  #encode(request: ModelRequest, isStreaming: boolean): string {
-    const { messages, tools, settings, toolChoice, output } = request;
+  /** All but the input and the tools. */
+  #toBody(request: ModelRequest, isStreaming: boolean): Wire {
+    const { settings, toolChoice, output } = request;
     const body = applySettings({ ...this.#base }, settings, MAX_TOKENS_KEY);
     body.store = body.store === true;
     if (isStreaming) body.stream = true;
@@ -89,7 +93,6 @@ export class OpenAIResponses implements ChatModel {
       body.reasoning_effort = undefined;
     }
     dropUnusable(body, request);
-    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
-    return spliceBody(body, 'input', this.#encodeInput(messages), offered);
+    return body;
   }
 }

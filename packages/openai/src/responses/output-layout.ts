@@ -44,7 +44,9 @@ export function toLayout(
   const hasIds = kept.some(isOpaque) && kept.every(isReplayable);
   if (!hasIds && !kept.some(({ phase }) => phase)) return undefined;
   const items = kept.flatMap((item): Wire | [] => {
-    if (isOpaque(item)) return hasIds ? item : [];
+    // `created_by` is for output only.
+    const { created_by: _author, ...input } = item;
+    if (isOpaque(item)) return hasIds ? input : [];
     const { type, id, phase } = item;
     return {
       type,

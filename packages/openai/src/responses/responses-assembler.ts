@@ -10,7 +10,11 @@ import type { Assembler, Wire } from '../http/read-body.js';
 import { textOfItem, toLayout } from './output-layout.js';
 
 /** Why the model did not finish, if it did not. */
-function cutReason(response: Wire, calls: readonly Wire[]): FinishReason | undefined {
+function cutReason(
+  response: Wire,
+  calls: readonly Wire[],
+  isAtLimit: boolean,
+): FinishReason | undefined {
   const { status, incomplete_details: details } = response;
   if (status === 'failed' || response.error) throw reportedFailure(response.error);
   if (status === 'cancelled') throw cutShort();
@@ -19,7 +23,8 @@ function cutReason(response: Wire, calls: readonly Wire[]): FinishReason | undef
   }
   if (isRecord(details) && details.reason === 'content_filter') return 'content_filter';
   const isCut = status === 'incomplete' || calls.some((call) => call.status === 'incomplete');
-  return isCut ? 'length' : undefined;
+  // llama.cpp calls every response complete and has no such key, so only the count tells.
+  return isCut || (isAtLimit && details === undefined) ? 'length' : undefined;
 }
 
 const isRefusal = ({ content }: Wire): boolean =>
@@ -30,11 +35,13 @@ export class ResponsesAssembler implements Assembler<ModelResponse> {
   pause: Promise<void> | void = undefined;
   readonly #origin: string;
   readonly #onText: CompleteOptions['onText'];
+  readonly #maxTokens: unknown;
   #streamed = '';
   readonly #doneItems: Wire[] = [];
   #final: Wire | undefined;
 
-  constructor(origin: string, onText: CompleteOptions['onText']) {
+  constructor(origin: string, onText: CompleteOptions['onText'], maxTokens: unknown) {
+    this.#maxTokens = maxTokens;
     this.#origin = origin;
     this.#onText = onText;
   }
@@ -72,7 +79,10 @@ export class ResponsesAssembler implements Assembler<ModelResponse> {
   whole(response: Wire): ModelResponse {
     const output = asRecords(response.output);
     const callItems = output.filter(({ type }) => type === 'function_call');
-    const cut = cutReason(response, callItems);
+    const counts = isRecord(response.usage) ? response.usage : {};
+    const usage = toUsage(counts.input_tokens, counts.output_tokens);
+    const isAtLimit = usage !== undefined && usage.outputTokens === this.#maxTokens;
+    const cut = cutReason(response, callItems, isAtLimit);
     if (!Array.isArray(response.output)) {
       throw invalidResponse('The response has no output. Check baseURL.');
     }
@@ -86,8 +96,6 @@ export class ResponsesAssembler implements Assembler<ModelResponse> {
       arguments: asArguments(item.arguments) || (cut ? '' : '{}'),
     }));
     const fields = toLayout(output, content, toolCalls);
-    const counts = isRecord(response.usage) ? response.usage : {};
-    const usage = toUsage(counts.input_tokens, counts.output_tokens);
     const ending = messages.some(isRefusal) ? 'refusal' : 'stop';
     return {
       message: {

@@ -37,10 +37,10 @@ function toItems(message: ChatMessage, origin: string): Wire[] {
   return [{ type: 'message', role, content }];
 }
 
-/** Returns a function that gives the items of `input`, as JSON without the brackets. */
-export function inputEncoder(origin: string): (messages: readonly ChatMessage[]) => string {
+/** Returns a function that gives the JSON of each message's items of `input`. */
+export function inputEncoder(origin: string): (messages: readonly ChatMessage[]) => string[] {
   const encode = encodeOnce((message: ChatMessage) =>
     JSON.stringify(toItems(message, origin)).slice(1, -1),
   );
-  return (messages) => messages.map(encode).join(',');
+  return (messages) => messages.map(encode);
 }
