@@ -37,6 +37,20 @@ export function mergeSpans<Type extends string>(
   return merged;
 }
 
+/** Leaves out each span that overlaps one of `others` and yields to it. Both lists are merged ones. */
+export function without(
+  spans: PiiSpan[],
+  others: readonly PiiSpan[],
+  yields: (span: PiiSpan, other: PiiSpan) => boolean,
+): PiiSpan[] {
+  let next = 0;
+  return spans.filter((span) => {
+    while ((others[next]?.end ?? Infinity) <= span.start) next++;
+    const other = others[next];
+    return !other || other.start >= span.end || !yields(span, other);
+  });
+}
+
 /** Visits each match of a global pattern. Unlike `matchAll`, it does not copy the pattern. */
 export function eachMatch(
   pattern: RegExp,

@@ -1,9 +1,14 @@
+import { holdsAt } from '../span.js';
 import type { Candidate } from './candidate.js';
 
 /** Issuers' prefixes with their usual lengths. */
 const COMMON = /^(?:(?:[46]\d|5[0-8]|2[2-7]|35)\d{14}|3[47]\d{13})$/;
 const RARE = /^(?:4\d{12}|[46]\d{18}|3[0689]\d{12}|(?:1800|2131)\d{11}|62\d{15,16})$/;
 const GROUPED = /^\d{4}(?:\D+\d{3,6}){2,4}$/;
+
+/** Inside a decimal, a hash or a UUID. */
+const JOINED_BEFORE = /(?<=\+|\d[._-]|\d[a-f]{1,8}|\b[\da-f]{4,8}-|\b(?!cc)[a-f]{1,8})/iy;
+const JOINED_AFTER = /[._-]\d|-?[a-f]{1,8}(?:\d|\b)/iy;
 
 function passesLuhn(digits: string): boolean {
   let sum = 0;
@@ -16,14 +21,20 @@ function passesLuhn(digits: string): boolean {
 
 /** A card by its digits alone. No label talks it away, unless its length is a rare one. */
 export function isValidCard(number: Candidate): boolean {
-  const { digits } = number;
-  if (COMMON.test(digits)) return passesLuhn(digits);
-  return RARE.test(digits) && passesLuhn(digits) && !number.isCalled('OTHER');
+  const { digits, written, text, start, end } = number;
+  if (written.includes('+')) return false;
+  if (!COMMON.test(digits)) {
+    return RARE.test(digits) && passesLuhn(digits) && number.standsAlone && !number.isCalled('ID');
+  }
+  return (
+    passesLuhn(digits) && !holdsAt(JOINED_BEFORE, text, start) && !holdsAt(JOINED_AFTER, text, end)
+  );
 }
 
 /** A mistyped card is still a card. */
 export function isCalledCard(number: Candidate): boolean {
   const { digits, written } = number;
   if (digits.length < 12 || digits.length > 19 || /[+(]/.test(written)) return false;
-  return number.isCalled('CREDIT_CARD', GROUPED.test(written) || passesLuhn(digits) ? 8 : 2);
+  if (GROUPED.test(written) || passesLuhn(digits)) return number.isCalled('CREDIT_CARD', 8);
+  return number.isCalled('CREDIT_CARD', digits.length === 16 ? 4 : 1);
 }

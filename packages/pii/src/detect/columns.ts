@@ -1,4 +1,4 @@
-import { type Label, labelOfHeading } from './labels.js';
+import { type Label, labelBefore, labelOfHeading } from './labels.js';
 
 const DELIMITERS = ['\t', '|', ';', ','];
 const MAX_ROW = 4000;
@@ -39,14 +39,14 @@ export class Columns {
     this.#text = text;
   }
 
-  /** Offsets must not go back to an earlier line. */
+  /** The column's heading, or else the nearest label. Offsets must not go back to an earlier line. */
   labelAt(at: number): Label | undefined {
     while (this.#lineEnd < at) this.#nextLine();
-    if (!this.#table) return undefined;
+    if (!this.#table) return labelBefore(this.#text, 0, at);
     const { delimiter, headings, labels } = this.#table;
     const column = countCells(this.#text.slice(this.#lineStart, at), delimiter) - 1;
     if (!labels.has(column)) labels.set(column, labelOfHeading(headings[column] ?? ''));
-    return labels.get(column);
+    return labels.get(column) ?? labelBefore(this.#text, this.#lineStart, at);
   }
 
   #nextLine(): void {

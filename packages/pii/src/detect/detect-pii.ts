@@ -5,7 +5,7 @@ import { type Folded, fold } from './fold.js';
 import { findIbans } from './iban.js';
 import { findIpAddresses } from './ip-address.js';
 import { findNumbers } from './numbers.js';
-import { findSecrets, findUrlPasswords } from './secret.js';
+import { findNamedSecrets, findSecrets, findUrlPasswords } from './secret.js';
 
 /** Unsorted, and possibly overlapping. Offsets are the original's. */
 export function findBuiltIn(original: string, folded: Folded): PiiSpan<PiiType>[] {
@@ -20,7 +20,8 @@ export function findBuiltIn(original: string, folded: Folded): PiiSpan<PiiType>[
   }
   if (text === original) return found;
   const spans = found.map((span) => folded.unfold(span));
-  // Decoding a password's %20 or %22 would end it early.
+  // Decoding a password's own %20 or \" would end it early.
+  findNamedSecrets(original, spans);
   findUrlPasswords(original, spans);
   return spans;
 }

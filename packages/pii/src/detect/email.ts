@@ -18,6 +18,7 @@ const ASCII_DOMAIN = /(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?=\.?(?:[\s"',;:<>)\]]|$
 
 /** None is a top-level domain: `logo@2x.png`, `getty@tty1.service`. */
 const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|js|ts|css|json|html|pdf|txt|service)$/i;
+const NEXT_SENTENCE = /(?<=\.(?:com|org|net|edu|gov))\.[A-Z][a-z]{2,}$/;
 const VERSION = /^v?\d+\.[\dx]+\./;
 const GIT_REMOTE = /(?<=(?<![\w.+-])git)@[\w.-]{1,64}[:/]\w/y;
 const URL_PASSWORD = /(?<=:\/\/[^\s/:]{0,64}:[^\s/"',]{1,128})@/y;
@@ -25,7 +26,7 @@ const URL_PASSWORD = /(?<=:\/\/[^\s/:]{0,64}:[^\s/"',]{1,128})@/y;
 export function findEmails(text: string, found: PiiSpan<PiiType>[]): void {
   for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
     const host = matchAt(ASCII_DOMAIN, text, at + 1) || matchAt(DOMAIN, text, at + 1);
-    const domain = host.replace(FILE_ENDING, '');
+    const domain = host.replace(FILE_ENDING, '').replace(NEXT_SENTENCE, '');
     if (!domain.includes('.') || VERSION.test(domain)) continue;
     LOCAL_PART.lastIndex = at;
     const local = LOCAL_PART.exec(text)?.[1]?.replace(/^.*\.{3}|^[.'%+-]+/, '');

@@ -1,7 +1,10 @@
 import { eachMatch } from '../span.js';
 
-/** What the words near a number call it. `CALL` is a verb such as "reach"; `OTHER` is not personal. */
-export type LabelKind = 'PHONE' | 'CALL' | 'CREDIT_CARD' | 'US_SSN' | 'OTHER';
+/**
+ * What the words near a number call it. `CALL` is a verb such as "reach". `ID` and `AMOUNT` say that
+ * it is not personal, and count only when they stand straight before it.
+ */
+export type LabelKind = 'PHONE' | 'CALL' | 'CREDIT_CARD' | 'US_SSN' | 'ID' | 'AMOUNT';
 
 export interface Label {
   readonly kind: LabelKind;
@@ -12,24 +15,26 @@ export interface Label {
 const VOCABULARY: Readonly<Record<LabelKind, string>> = {
   PHONE: `(?:tele|cell|mobile|home|work|smart)?phones?(?:no|number)? tel tele ph tlf tfno tél
     t[eé]l[eé](?:f[oó]n|phon|fax)[a-zé]* mob mobiles? mobil[a-z]* m[oó]vil cell cellulare? celular
-    telem[oó]vel fone fax landline hotline helpline whatsapp viber sms msisdn gsm handy[a-z]*
-    rufnummer festnetz portable puhelin[a-z]* pager voicemail caller callback тел телефон[а-я]* моб
+    telem[oó]vel fone fax landline hotline helpline whatsapp wa\\.me (?<![\\w"'/])[tmfp](?=:\\s) viber sms msisdn gsm handy[a-z]*
+    rufnummer festnetz portable puhelin[a-z]* pager voicemail caller(?:\\sid)? callback тел телефон[а-я]* моб
     هاتف טלפון फ़?ोन`,
-  CALL: `call(?:s|ed|ing)? contact(?:s|ed)? reach(?:ed|able)? ring dial(?:l?ed)? text(?:s|ed)?
-    messages? answering desk office (?:my|her|his|our|your|their|new)\\snumber ll[aá]m[ae][a-z]*
+  CALL: `call(?:s|ed|ing)? contact(?:s|ed)? reach(?:able|ed\\s(?:at|on))? ring dial(?:l?ed)? text(?:s|ed)?
+    messages?\\s(?:me|us|to|on|at) answering desk office (?:my|her|his|our|your|their|new)\\snumber ll[aá]m[ae][a-z]*
     appel[a-z]* joindre joignable anruf[a-z]* ruf(?:en)? erreich[a-z]* kontakt[a-z]* contacto
     chiam[a-z]* lig(?:ue|ar) bel(?:len)? zadzwo[a-zń]* (?:по)?звон[а-я]*`,
   CREDIT_CARD: `(?:credit|debit|master)?cards?(?:no|number)? cc ccn ccnum pan visa amex maestro
     discover diners jcb unionpay american\\sexpress (?:kredit)?karten?(?:nummer)? carte tarjeta
     carta cart[aã]o kaart[a-z]* kart[ay] карт[аыуе]`,
-  US_SSN: 'ssns? ss social socsec itin tin taxpayer(?:\\sid[a-z]*)? tax\\sid[a-z]*',
-  OTHER: `orders? invoices? tracking ref reference ticket case serial sku part model item product
-    isbn issn ean upc gtin imei id ids uuid identifier account acct routing policy claim booking
+  US_SSN: `ssns? ss social socsec itin tin taxpayer(?:\\sid[a-z]*)?
+    (?:tax|national|government|personal)\\sid[a-z]*`,
+  ID: `order invoice tracking ref reference ticket (?<!in\\s)case serial sku part model item product
+    isbn issn ean upc gtin imei ids? uuid identifier account acct routing policy claim booking
     confirmation transaction txn receipt shipment parcel po batch lot licen[cs]e passport permit
-    patent mrn npi record version build code zip postcode timestamp time ts epoch date created
-    updated amount total price balance cost count size bytes duration population seed pid hash
+    patent mrn npi record version build (?<!area\\s|country\\s)code zip postcode hash
     (?:gift|loyalty|library|membership|id|sim)\\scard bestell[a-z]* rechnung[a-z]* commande facture
     pedido factura`,
+  AMOUNT: `timestamp time ts epoch date created updated amount total price balance cost count size
+    bytes duration population seed pid`,
 };
 /** These scripts put no space around a word. */
 const UNSPACED: Partial<Record<LabelKind, string>> = {
@@ -54,7 +59,9 @@ const FILLERS = new Set(
   value ist est es al au unter op il le`.split(/\s+/),
 );
 /** "Order no. 5" names the number; "about my order on 555 0132" does not. */
-const NAMES_IT = /^(?:[^a-z\d,;\n]|number|num|no|nr|is|was|of|at(?=\W*[:=]))*$/;
+const NAMES_IT = /^(?:[^a-z\d,;\n]|(?<=:\W{0,3})\n|number|num|no|nr|is|was|of|at(?=\W*[:=]))*$/;
+/** "The phone number on my account is" names a phone number. */
+const QUALIFIES = /^[a-z ]* (?:on|for|of|with|to|in) [a-z ]*(?:is|was|:)\W*$/;
 const OTHER_FIELD = /[,;|&\n\d][^,;|&\n\d]*[a-z]["'*]* ?[:=][\s"'*[]*$/;
 const REACH = 72;
 
@@ -69,27 +76,32 @@ const toWords = (text: string): string =>
 function labelAtEnd(words: string): Label | undefined {
   const matches: RegExpExecArray[] = [];
   eachMatch(LABEL, words, (match) => matches.push(match));
-  let verb: Label | undefined;
+  let nearer: Label | undefined;
   for (const match of matches.reverse()) {
     const kind = KINDS.find((_, i) => match[i + 1] !== undefined) as LabelKind;
     const gap = words.slice(match.index + match[0].length);
-    if (kind === 'OTHER') {
-      if (NAMES_IT.test(gap)) return { kind, distance: 0 };
+    if (kind === 'ID' || kind === 'AMOUNT') {
+      if (NAMES_IT.test(gap)) nearer ??= { kind, distance: 0 };
       continue;
     }
     const distance = (gap.match(WORD) ?? []).filter((word) => !FILLERS.has(word)).length;
     if (distance > 0 && OTHER_FIELD.test(gap)) break;
-    if (kind !== 'CALL')
-      return verb && (kind !== 'PHONE' || distance > 1) ? verb : { kind, distance };
-    verb ??= { kind, distance };
+    if (kind === 'CALL') {
+      nearer ??= { kind, distance };
+      continue;
+    }
+    const outranks =
+      nearer?.kind === 'CALL' ? distance <= 1 : nearer?.kind === 'ID' && QUALIFIES.test(gap);
+    return !nearer || outranks ? { kind, distance } : nearer;
   }
-  return verb;
+  return nearer;
 }
 
-/** The nearest label before an offset. */
-export function labelBefore(text: string, at: number): Label | undefined {
-  const window = text.slice(Math.max(0, at - REACH), at);
-  return labelAtEnd(toWords(at > REACH ? window.replace(/^[a-z]{1,12}/i, '') : window));
+/** The nearest label between two offsets. */
+export function labelBefore(text: string, from: number, at: number): Label | undefined {
+  const isCut = at - from > REACH;
+  const window = text.slice(isCut ? at - REACH : from, at);
+  return labelAtEnd(toWords(isCut ? window.replace(/^[a-z]{1,12}/i, '') : window));
 }
 
 /** The label that a table's column heading is. */

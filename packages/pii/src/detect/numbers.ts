@@ -2,18 +2,18 @@ import { eachMatch, holdsAt, matchAt, type PiiSpan, type PiiType } from '../span
 import { Candidate } from './candidate.js';
 import { isCalledCard, isValidCard } from './card.js';
 import { Columns } from './columns.js';
-import { internationalLength, isPhone } from './phone.js';
+import { leadingPhoneLength, isPhone } from './phone.js';
 import { isSsn } from './ssn.js';
 
 /** Digits with the separators that people put between them. One run may hold several numbers. */
-const RUN = /\d[\d ()./_-]{5,}\d/g;
+const RUN = /\d[\d ()./_-]{5}[\d ()./_-]*\d/g;
 const OPENING = /(?<=(\(?\+ ?\(?|\(|))/y;
 
 /** Dates, times, and brackets or gaps that no number has inside it. */
 const BREAK = new RegExp(
   [
     /(?<![\d+]|\d[./-])(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)\d\d)(?!\d|[./-]\d)/,
-    /\. | {3}|[./_-]{2}|\)[./_ ]*\(| \((?![\d ]{1,6}\))|(?<!\([+\d ]{1,7})\)/,
+    /\. | {3}|[./_-]{2}|\)[./_ ]*\(| \((?![\d -]{1,6}\))|(?<!\([+\d -]{1,7})\)/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -36,11 +36,17 @@ const SHAPES = new RegExp(
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
 const AFTER_COLON = /(?<=\d:)\d\d[ .]/y;
 const BEFORE_COLON = /(?<= \d\d?):\d\d/y;
+/** The last group may belong to the next word, as in "+44 20 7946 0958 24 hours a day". */
+const COUNT = /(?<=\d{3} \d\d?) [a-z]/iy;
+/** A card that was pasted from four fields, or wrapped. A longer row of numbers is a table. */
+const SPREAD_CARD =
+  /\d{4}(?<!\d\s{0,2}\d{4})(?=[ \d]{0,11}[\t\r\n])(?:\s{1,2}\d{4}){3}(?!\s{0,2}\d)/g;
 const MAX_WRITTEN = 48;
 
 function classify(number: Candidate): PiiType | undefined {
-  if (number.digits.length < 7 || !number.standsAlone) return undefined;
-  if (!number.written.includes('+') && isValidCard(number)) return 'CREDIT_CARD';
+  if (number.digits.length < 7) return undefined;
+  if (isValidCard(number)) return 'CREDIT_CARD';
+  if (!number.standsAlone) return undefined;
   if (isCalledCard(number)) return 'CREDIT_CARD';
   if (isSsn(number)) return 'US_SSN';
   return isPhone(number) ? 'PHONE' : undefined;
@@ -81,9 +87,12 @@ class NumberScan {
     if (end - start < 7) return;
     if (text[start] === '(' && !text.slice(start, Math.min(end, start + 9)).includes(')')) start++;
     const written = text.slice(start, end);
-    if (written.length <= MAX_WRITTEN && this.#take(start, written)) return;
-    const head = /^\(?\+/.test(written) ? internationalLength(written) : 0;
-    if (head) this.#take(start, written.slice(0, head));
+    const endsInCount = holdsAt(COUNT, text, end);
+    const isOne = (): boolean => written.length <= MAX_WRITTEN && this.#take(start, written);
+    if (!endsInCount && isOne()) return;
+    const head = leadingPhoneLength(written);
+    const hasHead = head > 0 && this.#take(start, written.slice(0, head));
+    if (endsInCount && !hasHead && isOne()) return;
     const halves = written.length <= 4 * MAX_WRITTEN ? / [/-] | {2}/.exec(written) : null;
     eachMatch(SHAPES, written, ({ 0: shape, index }) => {
       if (shape.length === written.length || !this.#take(start + index, shape)) {
@@ -110,5 +119,9 @@ export function findNumbers(text: string, found: PiiSpan<PiiType>[]): void {
   let scan: NumberScan | undefined;
   eachMatch(RUN, text, ({ 0: run, index }) => {
     (scan ??= new NumberScan(text, found)).run(index, index + run.length);
+  });
+  eachMatch(SPREAD_CARD, text, ({ 0: written, index: start }) => {
+    const number = new Candidate(text, start, written, new Columns(text));
+    if (isValidCard(number)) found.push({ type: 'CREDIT_CARD', start, end: number.end });
   });
 }

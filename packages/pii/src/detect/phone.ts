@@ -1,11 +1,12 @@
-import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/min';
+import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/core';
+import metadata from 'libphonenumber-js/min/metadata';
 import { holdsAt } from '../span.js';
 import type { Candidate } from './candidate.js';
 
 /** Ways of writing a national number that little else shares. */
 const NATIONAL = new RegExp(
   `^(?:${[
-    /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d(?:[ /]| - )\d{3}(?:[ -]| - ))\d{4}/, // North America
+    /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d(?:[ /-]| - )\d{3}(?:[ -]| - ))\d{4}/, // North America
     /(?!\d{5}-\d{4}$)(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?[/-] ?| )\d{2,8}){1,4}/, // a trunk prefix
     /0[1-9](?:\.\d\d){4}/, // France
     /(?=(?:\D*\d){8,12}$)(?:8 ?)?\((?!(?:19|20)\d\d\))\d{2,5}\) ?(?:9 )?\d{2,8}(?:[ -]\d{2,5}){0,3}/, // an area code
@@ -18,32 +19,37 @@ const NATIONAL = new RegExp(
     .map(({ source }) => source)
     .join('|')})$`,
 );
+const NORTH_AMERICAN = /^1?[2-9]\d\d[2-9]\d{6}$/;
 const DECIMAL = /^\+?\d+\.\d+(?: |$)/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:([ .])\d{3})(?:\1\d{3})+$/;
+const DATE_AND_MORE = /^[0-3]\d(?:([/-])[01]\d\1\d\d| [01]\d (?:19|20)\d\d) /;
 const YEARS = /^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$/;
 const LABEL_AFTER =
   /[ -]{0,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?! ?[:\w])|,? ?(?:x|ext\.? ?)\d/iy;
 
+const isValid = (international: string): boolean => isValidPhoneNumber(international, metadata);
 const isInternational = (written: string): boolean => /^\(?\+/.test(written);
 
 /** With a country code. The library is asked only where the way of writing leaves doubt. */
 function isDialledAbroad({ written, digits }: Candidate): boolean {
   if (!isInternational(written)) {
-    return /^00[1-9]/.test(written) && isValidPhoneNumber(`+${digits.slice(2)}`);
+    return /^0(?:0|11 )[1-9]/.test(written) && isValid(`+${digits.replace(/^(?:00|011)/, '')}`);
   }
   if (digits[0] === '0') return false;
-  if (DECIMAL.test(written) || THOUSANDS.test(written)) return isValidPhoneNumber(`+${digits}`);
+  if (DECIMAL.test(written) || THOUSANDS.test(written)) return isValid(`+${digits}`);
   const isGrouped = written.length > digits.length + 1;
-  return (isGrouped && digits.length >= 10) || isPossiblePhoneNumber(`+${digits}`);
+  return (isGrouped && digits.length >= 10) || isPossiblePhoneNumber(`+${digits}`, metadata);
 }
 
 export function isPhone(number: Candidate): boolean {
-  const { written, digits, isBare, text, end } = number;
+  const { written, digits, text, end } = number;
   if (digits.length < 7 || digits.length > (written.includes('(0)') ? 16 : 15)) return false;
   if (isInternational(written) && isDialledAbroad(number)) return true;
-  if (NATIONAL.test(written)) return written.includes('(') || !number.isCalled('OTHER');
-  if (YEARS.test(written) || number.isCalled('OTHER')) return false;
+  if (NATIONAL.test(written) && !DATE_AND_MORE.test(written))
+    return /^1\D|\(/.test(written) || !number.isCalled('ID');
+  if (YEARS.test(written) || number.isCalled('ID') || number.isCalled('AMOUNT')) return false;
   if (DECIMAL.test(written)) return /^\d{3,4}\.\d{4,8}$/.test(written) && number.isCalled('PHONE');
+  const isBare = number.isBare && !NORTH_AMERICAN.test(digits);
   const isPlain = isBare || THOUSANDS.test(written);
   return (
     number.isCalled('PHONE', isPlain ? 2 : 4) ||
@@ -53,12 +59,15 @@ export function isPhone(number: Candidate): boolean {
   );
 }
 
-/** How much of a row of numbers that starts with a country code is one phone number. */
-export function internationalLength(written: string): number {
+/** How much of a row of numbers is the phone number that it starts with. 0 if that is unclear. */
+export function leadingPhoneLength(written: string): number {
+  if (!isInternational(written))
+    return (
+      /^[2-9]\d\d \d{3} \d{4}(?= )|^(?:\(\d{3}\) ?|\d{3}-)\d{3}-\d{4}(?= )/.exec(written)?.[0]
+        .length ?? 0
+    );
   const ends = [...written.slice(0, 32).matchAll(/\d(?= |$)/g)].map(({ index }) => index + 1);
-  return (
-    ends.findLast(
-      (end) => end > 8 && isValidPhoneNumber(written.slice(0, end).replace(/^\(/, '')),
-    ) ?? 0
-  );
+  const isWhole = (end: number): boolean =>
+    end > 8 && isValid(written.slice(0, end).replace(/^\(/, ''));
+  return ends.findLast(isWhole) ?? 0;
 }

@@ -20,10 +20,10 @@ const PREFIXED = [
   /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{20,}/,
   /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{40,}/,
 ];
-const TOKEN = new RegExp(
-  String.raw`(?:\b|(?<=_))(?:${PREFIXED.map(({ source }) => source).join('|')})`,
-  'g',
-);
+/** V8 keeps a stack entry for each step of `x{20,}`, which overflows, and none for `x{20}x*`. */
+const unrolled = ({ source }: RegExp): string =>
+  source.replace(/(\[[^\]]+\]|\\w)\{(\d+),\}/g, '$1{$2}$1*');
+const TOKEN = new RegExp(String.raw`(?:\b|(?<=_))(?:${PREFIXED.map(unrolled).join('|')})`, 'g');
 /** `sk-learn-tutorial-for-beginners` is a slug. */
 const IS_WORDS = /^sk(?:-(?:[a-z]{1,14}|\d{1,4})){3,40}$/;
 
@@ -31,14 +31,16 @@ const TELEGRAM = /:AA[\w-]{33}\b(?<=(\d{8,10}):.{35})/g;
 const URL_PASSWORD = /:\/\/[^\s/:"'<>]{0,128}:([^\s/"<>]{1,256})@(?=[\w[])/g;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,40}-----/y;
-const KEY_LINE = /\s{0,16}[A-Za-z\d+/=]{16,}/y;
+const KEY_LINE = /\s{0,16}[A-Za-z\d+/=]{16}[A-Za-z\d+/=]*/y;
 
-const NAMED = new RegExp(
-  String.raw`(?:(pass(?:word|wd|phrase|wort)|pwd|_pass)|secret(?:[_ -]?access)?(?:[_ -]?key)?|token|(?:api|access|account|private|auth|signing|encryption|subscription)[_ -]?key)` +
-    String.raw`(?:["'*]{0,2} {0,8}(?::=|=>|[:=])\*{0,2}| is:?) {0,8}(?:"([^"\n]{4,512})"|'([^'\n]{4,512})'|([^\s"'${'`'}]{4,}))` +
-    String.raw`|(?:bearer|authorization["']?: ?["']?(?:basic|token)) ([\w.~+/=-]{12,})`,
-  'gid',
-);
+const NAME =
+  /(pass(?:word|wd|phrase|wort)|pwd|_pass)|secret(?:[_ -]?access)?(?:[_ -]?key)?|token|(?:api|access|account|private|auth|signing|encryption|subscription)[_ -]?key/;
+const ASSIGNMENT = /(?:["'*]{0,2} {0,8}(?::=|=>|[:=])\*{0,2}| is:?) {0,8}/;
+const SCHEME = /(?:bearer|authorization["']?: ?["']?(?:basic|token)) /;
+const NAMED = new RegExp(`(?:${NAME.source})${ASSIGNMENT.source}|${SCHEME.source}`, 'gi');
+const QUOTED = /"(?:\\"|[^"\n]){0,256}"|"[^"\n]*"|'[^'\n]*'|`[^`\n]*`/y;
+/** An unquoted value ends at a space, a quote, or the next field of a query or connection string. */
+const VALUE_END = /[,;.)}\]]{0,4}(?:[\s"'`]|$)|[&;,][\w ]{1,32}=/g;
 /** Cursors and the like are called tokens too, and a tool needs them back. */
 const NOT_A_CREDENTIAL =
   /(?:page|next|continuation|pagination|cursor|sync|resume|cancel|idempotency|client|request|[be]os|pad)[_ -]?$/i;
@@ -46,33 +48,39 @@ const NOT_A_CREDENTIAL =
 const STAND_IN =
   /^(?:[$%][{(A-Z_]|\{|<[\w -]+>|\[|[*x.•]{3}|your|(?:\w+\??\.)+[a-z_]\w*(?:[[(!]|$)|[a-z_]\w*[[(<]|(?:\.{0,2}\/|https?:))/i;
 
+/** What schemas, forms and translations put beside the word "password". */
+const FORM_TEXT =
+  / .* |(?:^| )password$|^(?:required|optional|string|true|false|null|none|hidden|redacted)$/i;
+/** A value is judged by its start. */
+const SAMPLE_LENGTH = 80;
+
 function isCredential(value: string, isPassword: boolean, isLiteral: boolean): boolean {
-  if (STAND_IN.test(value.slice(0, 80))) return false;
+  if (value.length < 4 || STAND_IN.test(value)) return false;
   if (isPassword)
-    return isLiteral
-      ? !/ .* |^password$/i.test(value)
-      : /\d|.[!@#$%^&*]./.test(value) && value.length > 5;
+    return isLiteral ? !FORM_TEXT.test(value) : /\d|.[!@#$%^&*]./.test(value) && value.length > 5;
   const isRandom = /\d/.test(value)
     ? /[a-z]/i.test(value)
     : /(?:[a-z][A-Z]{2}.{0,20}){2}/.test(value);
   return value.length >= 12 && isRandom && !value.includes(' ');
 }
 
-function findNamed(text: string, found: Found): void {
-  eachMatch(NAMED, text, (match) => {
-    const group = [2, 3, 4, 5].find((i) => match[i] !== undefined) as number;
-    const [start] = match.indices?.[group] as [number, number];
-    const before = text.slice(Math.max(0, match.index - 16), match.index);
-    let value = match[group] as string;
-    if (group > 3) {
-      const stop = value.search(/[&;,][\w ]{1,32}=|[,;.)}\]]{1,4}$/);
-      if (stop >= 0) value = value.slice(0, stop);
-      NAMED.lastIndex = Math.max(start + value.length, match.index + 1);
+export function findNamedSecrets(text: string, found: Found): void {
+  let valueEnd = 0;
+  eachMatch(NAMED, text, ({ 0: name, 1: password, index }) => {
+    const before = text.slice(Math.max(0, index - 16), index);
+    if (/^token/i.test(name) && NOT_A_CREDENTIAL.test(before)) return;
+    const quoted = matchAt(QUOTED, text, index + name.length);
+    const start = index + name.length + (quoted ? 1 : 0);
+    if (!quoted && valueEnd < start) {
+      VALUE_END.lastIndex = start;
+      valueEnd = VALUE_END.exec(text)?.index ?? text.length;
     }
-    if (/^token/i.test(match[0]) && NOT_A_CREDENTIAL.test(before)) return;
-    const isLiteral = group < 4 || /^[A-Z_]+=/.test(match[0]);
-    if (!isCredential(value, match[1] !== undefined, isLiteral)) return;
-    found.push({ type: 'SECRET', start, end: start + value.length });
+    const end = quoted ? start + quoted.length - 2 : valueEnd;
+    const isLiteral = quoted !== '' || /^[A-Z_]+=$/.test(name);
+    const sample = text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
+    if (!isCredential(sample, password !== undefined, isLiteral)) return;
+    NAMED.lastIndex = end;
+    found.push({ type: 'SECRET', start, end });
   });
 }
 
@@ -105,5 +113,5 @@ export function findSecrets(text: string, found: Found): void {
   });
   findPrivateKeys(text, found);
   findUrlPasswords(text, found);
-  findNamed(text, found);
+  findNamedSecrets(text, found);
 }

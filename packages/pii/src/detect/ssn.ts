@@ -10,5 +10,5 @@ export function isSsn(number: Candidate): boolean {
   const isGrouped = GROUPED.test(written);
   if (number.isCalled('US_SSN', isGrouped ? 8 : 3)) return true;
   if (!isGrouped || NEVER_ISSUED.test(digits)) return false;
-  return !number.isCalled('OTHER') && !number.isCalled('PHONE');
+  return !number.isCalled('ID') && !number.isCalled('PHONE');
 }

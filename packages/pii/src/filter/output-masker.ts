@@ -9,7 +9,8 @@ import type { TextMasker } from './text-masker.js';
 /** A space, or a character of a script that has none. */
 const BOUNDARY = /[\s\u3001\u3002\uff0c\u3041-\u30ff\u4e00-\u9fff]/g;
 /** A word that may be the first part of a value, such as a digit group or "[at]". */
-const MAY_GO_ON = /[\p{Nd}+＋@]|[[(](?:at|dot)|^\(?[A-Z]{2}\s$|(?:[:=]|\bis) ?["']/u;
+const MAY_GO_ON = /[\p{Nd}+＋@]|[[(](?:at|dot)|^\(?[A-Z]{2}\s$/u;
+const OPENS_QUOTE = /(?:[:=]|\bis) ?["'`][^\s"'`]*\s$/;
 /** An IBAN may have two groups of letters in a row, and a phone number a label after it. */
 const WORDS_TO_SETTLE = 3;
 /** Enough for the labels before a number, and for a small table's headings. */
@@ -35,6 +36,7 @@ export class OutputMasker implements TextTransform {
   #context = '';
   #held = '';
   #word = '';
+  #previous = '';
   #wordsToWait = 0;
   #isInKey = false;
 
@@ -65,10 +67,13 @@ export class OutputMasker implements TextTransform {
   }
 
   #canCutAfter(word: string): boolean {
+    const pair = this.#previous + word;
+    this.#previous = word;
     if (word.includes('-----BEGIN')) this.#isInKey = true;
     else if (word.includes('-----END') || this.#held.length > MAX_KEY_LENGTH) this.#isInKey = false;
-    if (word.endsWith('\n')) this.#wordsToWait = 0;
-    else if (MAY_GO_ON.test(word) || word.includes('-----END')) this.#wordsToWait = WORDS_TO_SETTLE;
+    if (word.endsWith('\n') && !/\d{4}\s+$/.test(pair)) this.#wordsToWait = 0;
+    else if (MAY_GO_ON.test(word) || OPENS_QUOTE.test(pair) || word.includes('-----END'))
+      this.#wordsToWait = WORDS_TO_SETTLE;
     else if (this.#wordsToWait > 0 && /\p{L}/u.test(word)) this.#wordsToWait--;
     if (this.#isInKey || this.#wordsToWait > 0) return false;
     if (this.#openings.length === 0) return true;

@@ -24,6 +24,10 @@ export class Restorer implements TextTransform {
 
   push(piece: string): string {
     const text = this.#held + piece;
+    if (!text.includes('<') && !text.includes('\\')) {
+      this.#output += text;
+      return text;
+    }
     this.#held = UNFINISHED.exec(text.slice(-MAX_PLACEHOLDER_LENGTH))?.[0] ?? '';
     const ready = text.slice(0, text.length - this.#held.length);
     let output = '';

@@ -69,6 +69,6 @@ export function revealCall(
   const masked = json;
   json = restore(masked);
   if (hasNumber && !reason) json = restore(unquoteNumbers(masked, tool?.parameters, lookUp));
-  // The kernel has a better answer for a tool that does not exist.
-  return { ...call, arguments: json, ...(reason && tool && { blocked: { reason, by: 'pii' } }) };
+
+  return { ...call, arguments: json, ...(reason && { blocked: { reason, by: 'pii' } }) };
 }

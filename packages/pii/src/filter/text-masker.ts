@@ -1,5 +1,5 @@
 import { fold } from '../detect/fold.js';
-import { eachMatch, type PiiSpan } from '../span.js';
+import { eachMatch, type PiiSpan, without } from '../span.js';
 import type { Ledger } from './ledger.js';
 import { IS_PLACEHOLDER, PLACEHOLDER } from './placeholder.js';
 import { replaceSpans } from './replace.js';
@@ -18,8 +18,12 @@ export interface MaskedText {
   readonly blocked?: string | undefined;
 }
 
-/** Shorter values, such as initials, would match ordinary words. */
-const isDistinct = (value: string): boolean => value.length > 2 || /[^\0-\u052f]/.test(value);
+/** Initials, or a password such as "postgres", would match ordinary words. Long values need no help. */
+function isWorthLearning(value: string, type: string): boolean {
+  if (value.length > 256 || IS_PLACEHOLDER.test(value)) return false;
+  if (type === 'SECRET') return !/^[a-z]{1,12}$/i.test(value);
+  return value.length > 2 || /\p{Lo}/u.test(value);
+}
 
 /** Masks the texts of one conversation. */
 export class TextMasker {
@@ -55,42 +59,38 @@ export class TextMasker {
   findOwn(text: string, asked: readonly PiiSpan[] = [], folded = fold(text)): PiiSpan[] {
     const { scanner } = this;
     const spans = scanner.settle(text, scanner.find(text, folded, this.stateValues).concat(asked));
-    const placeholders = spans.length > 0 ? this.#placeholdersIn(text) : [];
-    let next = 0;
+    if (spans.length === 0) return spans;
     // A detector may take a piece of a placeholder, such as "PERSON", for a value.
-    return spans.filter(({ start, end }) => {
-      while ((placeholders[next]?.end ?? Infinity) < end) next++;
-      return (placeholders[next]?.start ?? Infinity) > start;
-    });
+    return without(
+      spans,
+      this.#placeholdersIn(text),
+      (a, b) => a.start >= b.start && a.end <= b.end,
+    );
   }
 
   /** Adds the values that the conversation has shown elsewhere, and learns this text's. */
   find(text: string, asked: readonly PiiSpan[] = []): PiiSpan[] {
-    const { scanner, ledger } = this;
+    const { scanner, ledger, learnt, learntInRun, restored } = this;
     const folded = fold(text);
-    const found = this.findOwn(text, asked, folded);
-    const placed = ledger.repeatsIn(text);
-    if (this.restored.size > 0) {
-      for (const span of this.restored.get(text) ?? []) placed.push(span);
-    }
-    const indexes =
-      this.learntInRun === this.learnt ? [this.learnt] : [this.learnt, this.learntInRun];
-    for (const { type, start, end } of scanner.settle(text, placed).concat(found)) {
+    const own = this.findOwn(text, asked, folded);
+    const placed = (restored.size > 0 && restored.get(text)) || ledger.repeatsIn(text);
+    if (own.length + placed.length + learnt.size + learntInRun.size === 0) return own;
+    // The model gets its own "<EMAIL_1>s" back, not a new placeholder for a longer address.
+    const exact = scanner.settle(text, placed);
+    const spans = exact.concat(without(own, exact, (a, b) => a.type === b.type));
+    const indexes = new Set([learnt, learntInRun]);
+    for (const { type, start, end } of spans) {
       const value = fold(text.slice(start, end)).text;
-      if (!isDistinct(value) || IS_PLACEHOLDER.test(value)) continue;
-      for (const index of indexes) index.add(value, type);
+      if (isWorthLearning(value, type)) for (const index of indexes) index.add(value, type);
     }
-    for (const index of indexes) {
-      for (const span of index.find(folded.text)) placed.push(folded.unfold(span));
-    }
-    if (placed.length === 0) return found;
-    const spans = scanner.settle(text, found.concat(placed));
-    const ends = new Map(found.map(({ start, end }) => [start, end]));
-    const repeats = spans.filter(
+    const repeated = [...indexes].flatMap((index) => index.find(folded.text).map(folded.unfold));
+    const all = scanner.settle(text, spans.concat(repeated));
+    const ends = new Map(own.map(({ start, end }) => [start, end]));
+    const repeats = all.filter(
       ({ type, start, end }) => ends.get(start) !== end && this.#isReversible(type),
     );
     if (repeats.length > 0) ledger.noteRepeats(text, repeats);
-    return spans;
+    return all;
   }
 
   #isReversible(type: string): boolean {
