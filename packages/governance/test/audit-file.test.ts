@@ -39,8 +39,10 @@ test('concurrent runs and a second filter keep one chain', async () => {
   if (process.platform !== 'win32') expect(statSync(path).mode & 0o077).toBe(0);
 });
 
-test('three processes keep one chain', async () => {
+test('three processes that start on a dead lock keep one chain', async () => {
   const path = newPath();
+  writeFileSync(`${path}.lock`, '');
+  ageLock(path);
   const writers = await Promise.all([0, 1, 2].map(() => startProcess(WRITER, [path, '40'])));
   for (const { child } of writers) child.send('go');
   await Promise.all(writers.map(({ exited }) => exited));
@@ -60,7 +62,7 @@ test('the chain goes on after a writer is killed', async () => {
 
 test("a writer waits for another's lock, and takes over a dead one", async () => {
   const path = newPath();
-  mkdirSync(`${path}.lock`);
+  writeFileSync(`${path}.lock`, '');
   const { kernel, ran } = shop([], auditFilter({ path }));
   const running = lookUp(kernel);
   await sleep(50);

@@ -6,25 +6,19 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
+  realpathSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { KernelError } from 'kernel-filters';
 import { toContent } from './content.js';
+import { whileLocked } from './lock.js';
 import { type AuditEvent, type AuditKey, chain } from './record.js';
 import { readTail } from './tail.js';
 
-/** A lock is held for well under a millisecond, so one this old belongs to a killed process. */
-const STALE_LOCK_MS = 5000;
-const MAX_LOCK_WAIT_MS = 15_000;
-
 const syncData = promisify(fdatasync);
 const syncAll = promisify(fsync);
-
-/** Loaded late, since it installs exit handlers that only a writer needs. */
-let lockfile: Promise<typeof import('proper-lockfile')> | undefined;
 
 const stamp = (event: AuditEvent): string =>
   JSON.stringify({ time: new Date().toISOString(), ...event });
@@ -77,7 +71,8 @@ export class LogFile {
     try {
       const stats = fstatSync(fd);
       if (!stats.isFile()) throw new Error('it is not a regular file');
-      await this.#whileLocked(() => this.#extend(fd, events));
+      // Writers that reach the file through different links must meet at one lock.
+      await whileLocked(`${realpathSync.native(this.#path)}.lock`, () => this.#extend(fd, events));
       await syncData(fd);
       if (stats.size === 0) await syncFolder(this.#path);
     } finally {
@@ -93,28 +88,6 @@ export class LogFile {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
       mkdirSync(dirname(this.#path), { recursive: true });
       return open();
-    }
-  }
-
-  /** `work` is synchronous, so that a busy event loop cannot keep the lock until it looks stale. */
-  async #whileLocked(work: () => void): Promise<void> {
-    const { lockSync } = await (lockfile ??= import('proper-lockfile').then((m) => m.default));
-    const deadline = performance.now() + MAX_LOCK_WAIT_MS;
-    for (let tries = 1; ; tries++) {
-      let release: () => void;
-      try {
-        release = lockSync(this.#path, { stale: STALE_LOCK_MS });
-      } catch (error) {
-        const isHeld = (error as NodeJS.ErrnoException).code === 'ELOCKED';
-        if (!isHeld || performance.now() > deadline) throw error;
-        await sleep(Math.random() * Math.min(100, 2 * tries));
-        continue;
-      }
-      try {
-        return work();
-      } finally {
-        release();
-      }
     }
   }
 

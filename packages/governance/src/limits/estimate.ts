@@ -1,10 +1,4 @@
-import {
-  type ChatMessage,
-  type ModelRequest,
-  textOf,
-  type ToolDefinition,
-  type Usage,
-} from 'kernel-filters';
+import { type ChatMessage, type ModelRequest, textOf, type Usage } from 'kernel-filters';
 
 /** What a request may cost, before a provider has said so. */
 export interface Estimate {
@@ -52,8 +46,7 @@ function messageBytes({ content, toolCalls = [] }: ChatMessage): number {
   return bytes;
 }
 
-const jsonBytes = (value: ToolDefinition | object): number =>
-  Buffer.byteLength(JSON.stringify(value));
+const jsonBytes = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
 export function estimateFromSize({ messages, tools, settings, output }: ModelRequest): Estimate {
   const said = totalBytes(messages, messageBytes);
