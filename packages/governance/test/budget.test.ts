@@ -124,10 +124,10 @@ test.each([[{ per: 'tenant' }], [{ shared: true }], [{ scope: (state) => state.t
 );
 
 test.each([
-  [{}, {}, 'missing-scope'],
-  [{}, { user: '' }, 'missing-scope'],
-  [{ per: 'tenant' }, { user: 'ann' }, 'missing-scope'],
-  [{ scope: (state) => state.team }, ann, 'missing-scope'],
+  [{}, {}, 'no-scope'],
+  [{}, { user: '' }, 'no-scope'],
+  [{ per: 'tenant' }, { user: 'ann' }, 'no-scope'],
+  [{ scope: (state) => state.team }, ann, 'no-scope'],
   [{}, { user: { id: 1 } }, 'invalid-state'],
 ])('with %j, the state %j names nobody', async (scope, state, code) => {
   const { kernel, model } = shop(answer, daily({ maxTokens: 100, ...scope }));

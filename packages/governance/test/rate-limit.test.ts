@@ -114,7 +114,7 @@ test('a crowd of other users does not reset a limit', async () => {
 test('it throws where it finds no user, or no such tool', async () => {
   const chat = (options) =>
     shop(hello, rateLimitFilter({ limit: 1, ...options })).kernel.chat('Hi');
-  await expect(chat({})).rejects.toMatchObject(withCode('missing-scope', /shared: true/));
+  await expect(chat({})).rejects.toMatchObject(withCode('no-scope', /shared: true/));
   await expect(chat({ tools: ['nope'] })).rejects.toMatchObject(withCode('unmatched-pattern'));
 });
 

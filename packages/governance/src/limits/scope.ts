@@ -21,7 +21,7 @@ export function scopeKey(
   if (shared) return () => 'shared';
   const missing = (what: string): KernelError =>
     new KernelError(
-      'missing-scope',
+      'no-scope',
       `${owner} needs ${what}. Pass { state: { user, tenant } } to the call, or give it scope(state) or shared: true.`,
     );
   return (state) => {
