@@ -95,3 +95,4 @@ export type {
   ToolOutcome,
   ToolResultEvent,
 } from './streaming/events.js';
+export { compileWildcard } from './wildcard.js';

@@ -102,6 +102,8 @@ export async function runPrompt(invocation: Invocation, prompt: PromptBody): Pro
     const objection = calls.length > 0 || isLast ? undefined : await invocation.objectionTo(text);
     if (objection) {
       turn.sendBack(invocation.editAside(text), objection);
+      // No tool event stands between the two answers.
+      if (invocation.hasStreamed) void invocation.queue?.push({ type: 'text', text: '\n\n' });
       continue;
     }
     const reason = isCut

@@ -1,5 +1,6 @@
 import { KernelError, listChoices } from '../errors.js';
 import type { Kernel } from '../kernel.js';
+import { compileWildcard } from '../wildcard.js';
 import { toFullName } from './callable.js';
 import type { KernelFunction } from './kernel-function.js';
 
@@ -14,22 +15,6 @@ export interface FunctionSelector {
    * guard off. It costs one look-up while the kernel's functions stay the same.
    */
   check(context: { readonly kernel: Kernel; readonly function: KernelFunction }): void;
-}
-
-function matcherFor(pattern: string): (name: string) => boolean {
-  const [head = '', ...rest] = toFullName(pattern).split('*');
-  const tail = rest.pop();
-  if (tail === undefined) return (name) => name === head;
-  return (name) => {
-    if (!name.startsWith(head)) return false;
-    let from = head.length;
-    for (const piece of rest) {
-      const at = name.indexOf(piece, from);
-      if (at < 0) return false;
-      from = at + piece.length;
-    }
-    return name.length - tail.length >= from && name.endsWith(tail);
-  };
 }
 
 /**
@@ -47,7 +32,7 @@ export function selectFunctions(
   const compiled = patterns.map((pattern: FunctionPattern) => {
     const { name, optional } = typeof pattern === 'string' ? { name: pattern } : { ...pattern };
     if (typeof name !== 'string') throw invalid();
-    return { name, optional, test: matcherFor(name) };
+    return { name, optional, test: compileWildcard(toFullName(name)) };
   });
   const checked = new WeakSet<readonly KernelFunction[]>();
   return {

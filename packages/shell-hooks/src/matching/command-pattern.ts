@@ -1,6 +1,6 @@
+import { compileWildcard } from 'kernel-filters';
 import { type SimpleCommand, sourceOf } from './shell-commands.js';
 import { ANY_WORDS, UNKNOWN } from './shell-words.js';
-import { compileWildcard } from './wildcard.js';
 
 type CommandTest = (line: string, commands: readonly SimpleCommand[] | undefined) => boolean;
 

@@ -1,7 +1,7 @@
+import { compileWildcard } from 'kernel-filters';
 import { compileCommandPattern } from './command-pattern.js';
 import { compilePathPattern } from './path-pattern.js';
 import type { SimpleCommand } from './shell-commands.js';
-import { compileWildcard } from './wildcard.js';
 
 /** What a rule can see of a call. */
 export interface CallFacts {

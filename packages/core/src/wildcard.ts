@@ -1,4 +1,9 @@
-/** `*` is any run of characters. No regular expression, since the model chooses the text. */
+/**
+ * `*` is any run of characters. It takes linear time, unlike a regular expression, since a model
+ * may choose the text.
+ *
+ * @example compileWildcard('git commit*')('git commit -m x');
+ */
 export function compileWildcard(pattern: string): (text: string) => boolean {
   const [first = '', ...middle] = pattern.split('*');
   const last = middle.pop();
