@@ -57,10 +57,10 @@ for (const { first, second } of pairs) await Promise.all([embed(first), embed(se
 
 for (const half of process.argv[2] ? [process.argv[2]] : ['choose', 'report']) {
   const sample = pairs.filter((pair) => pair.half === half);
-  for (const [title, hits] of [
-    ['cosine alone', cosineHits],
-    ['semanticCacheFilter', filterHits],
-  ]) {
+  for (const [title, hits] of Object.entries({
+    'cosine alone': cosineHits,
+    semanticCacheFilter: filterHits,
+  })) {
     const table = {};
     for (const threshold of THRESHOLDS) table[threshold] = await rates(sample, hits, threshold);
     console.log(`\nHits in the "${half}" half, ${title}`);

@@ -15,7 +15,7 @@ function vectors(similarity) {
 }
 
 /** Letters only: questions with different numbers would never be compared. */
-const spell = (n) => `topic${[...String(n)].map((digit) => 'bcdfghjklm'[digit]).join('')}`;
+const spell = (n) => `topic${String(n).replace(/\d/g, (digit) => 'bcdfghjklm'[digit])}`;
 
 async function kernelWith(makeFilters) {
   const [{ Kernel }, cache, resilience] = await Promise.all(
@@ -83,12 +83,14 @@ const lookUp = (entries, similarity) => ({
 const chatting = (messages, makeFilters, text) => async () => {
   const { ChatHistory } = await import('kernel-filters');
   const kernel = await kernelWith(makeFilters);
-  const earlier = Array.from({ length: messages }, (_, n) =>
-    Object.freeze({ role: n % 2 ? 'assistant' : 'user', content: `${n} ${message.content}` }),
-  );
+  const earlier = Array.from({ length: messages }, (_, n) => ({
+    role: n % 2 ? 'assistant' : 'user',
+    content: `${n} ${message.content}`,
+  }));
   let count = 0;
   return async () => {
-    const history = ChatHistory.fromJSON({ version: 1, messages: earlier });
+    // New objects each time, as in a server that loads the history for each request.
+    const history = ChatHistory.fromJSON({ version: 1, messages: earlier.map((m) => ({ ...m })) });
     assert.equal((await kernel.chat(text(count++), { history })).value, message.content);
   };
 };

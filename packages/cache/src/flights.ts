@@ -55,12 +55,13 @@ export class Flight {
    * stand-in for the model keeps one slow reader from stalling the requests that wait.
    */
   unpaced(model: ChatModel): ChatModel {
-    const { name, provider, endpoint } = model;
+    const { name, provider, endpoint, settings } = model;
     const followed = new Promise<void>((resolve) => (this.#stopPacing = resolve));
     return {
       name,
       provider,
       endpoint,
+      settings,
       complete: async (request, options) => {
         const onText = (text: string): Promise<void> | void => {
           const wanted = options.onText?.(text);

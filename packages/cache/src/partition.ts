@@ -33,31 +33,33 @@ function refuseOpaque(_key: string, value: unknown): unknown {
 }
 
 const digests = new WeakMap<object, string>();
+/** Shorter text is cheaper to hash along with the rest than by itself. */
+const LONG_TEXT = 4096;
 
 /** Tools and a history's messages are frozen and come again in each request, so they are hashed once. */
-function digestOnce<Item extends object>(item: Item, toData: (item: Item) => unknown): string {
+function digestOnce(item: object, data: unknown[]): string {
   let digest = digests.get(item);
   if (digest === undefined) {
-    const json = JSON.stringify(toData(item));
-    digest = json.length > 200 ? `#${sha256(json)}` : json;
+    digest = `#${sha256(JSON.stringify(data))}`;
     if (Object.isFrozen(item)) digests.set(item, digest);
   }
   return digest;
 }
 
-const messageData = ({ role, content, toolCalls, toolCallId, providerData }: ChatMessage) => [
-  role,
-  content,
-  toolCalls,
-  toolCallId,
-  providerData,
-];
+function describeMessage(message: ChatMessage): string {
+  const { role, content, toolCalls, toolCallId, providerData } = message;
+  const isPlainText = typeof content === 'string' && !toolCalls && !toolCallId && !providerData;
+  return isPlainText && content.length < LONG_TEXT
+    ? `${role} ${content.length} ${content}`
+    : digestOnce(message, [role, content, toolCalls, toolCallId, providerData]);
+}
 
 function describe({ messages, tools, ...rest }: ModelRequest): string {
   let text = stringify({ ...rest, maxRetries: undefined }, refuseOpaque) as string;
-  for (const tool of tools) text += digestOnce(tool, (t) => [t.name, t.description, t.parameters]);
+  for (const tool of tools)
+    text += digestOnce(tool, [tool.name, tool.description, tool.parameters]);
   text += '\n';
-  for (const message of messages) text += digestOnce(message, messageData);
+  for (const message of messages) text += describeMessage(message);
   return text;
 }
 
@@ -74,9 +76,15 @@ export function partitionOf(
   const sentText = describe(sent);
   const realText = describe(real);
   const hidden = realText === sentText && !masked ? '' : JSON.stringify(masked) + realText;
-  const head = JSON.stringify([1, scope, model.provider, model.name, model.endpoint, facts]);
+  const { provider, name, endpoint, settings } = model;
+  const head = stringify(
+    [1, scope, provider, name, endpoint, settings, facts].map((x) => x ?? null),
+    refuseOpaque,
+  );
   const cipherKey = createHmac('sha256', secret ?? (hidden ? PROCESS_SECRET : ''))
-    .update(`${head}\n${sentText}\n${hidden}`)
+    .update(`${head}\n${sentText.length} `)
+    .update(sentText)
+    .update(hidden)
     .digest();
   const salt = cipherKey.toString('base64url');
   return { cipherKey, keyOf: (question) => sha256(salt + JSON.stringify(question)) };

@@ -12,7 +12,7 @@ export const sameVector = async () => [1, 2, 3];
 /** Each answer differs, so a repeated one came from a cache. */
 export const counting = (options) => scriptedModel((_, index) => `answer ${index}`, options);
 
-export function setUp(filters, model = counting(), mode = undefined) {
+export function setUp(filters, model = counting(), mode) {
   const kernel = new Kernel({ model });
   kernel.addFunction(kernelFunction({ name: 'lookup', execute: () => 'found' }));
   kernel.filters.push(...filters);

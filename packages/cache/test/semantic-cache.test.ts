@@ -160,7 +160,13 @@ test('a hit is exactly a cosine at or above the threshold', async () => {
 });
 
 test('any text is compared without an error, and never across numbers', async () => {
-  const unit = fc.constantFrom(...'ab A.\'"`“(-\n不', 'not ', ' to ', '\ud800', 'constructor');
+  const unit = fc.constantFrom(
+    ...'ab A.\'"`“(-\n不'.split(''),
+    'not ',
+    ' to ',
+    '\ud800',
+    'constructor',
+  );
   const text = fc.oneof(
     fc.string({ unit, maxLength: 300, size: 'max' }),
     fc.string({ unit: 'binary' }),

@@ -1,6 +1,6 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { cacheFilter, semanticCacheFilter } from 'kernel-filters/cache';
-import { ModelError } from 'kernel-filters';
+import { ModelError, textOf } from 'kernel-filters';
 import { budgetFilter } from 'kernel-filters/governance';
 import { piiFilter } from 'kernel-filters/pii';
 import { fallbackFilter, retryFilter, timeoutFilter } from 'kernel-filters/resilience';
@@ -10,7 +10,9 @@ import { counting, hangs, mapStore, sameVector, setUp } from './asking.js';
 
 const down = { error: new ModelError('Overloaded', { retryable: true }) };
 const echoing = () =>
-  scriptedModel(({ messages }, index) => `${index}: ${messages.at(-1).content} (help@shop.com)`);
+  scriptedModel(
+    ({ messages }, index) => `${index}: ${textOf(messages.at(-1).content)} (help@shop.com)`,
+  );
 
 inBothModes('a cache with piiFilter', (mode) => {
   describe.each([0, 1, 2, 3])('in arrangement %d', (arrangement) => {

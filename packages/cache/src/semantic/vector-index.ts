@@ -8,7 +8,6 @@ export interface Neighbour {
 
 /** Covers the rounding of 32-bit floats, so that equal directions pass a threshold of 1. */
 const ROUNDING = 1e-6;
-const BLOCK = 16;
 
 /** Copies an embedding, scaled to length 1. */
 export function toUnitVector(embedding: ArrayLike<number>): Float32Array {
@@ -28,13 +27,18 @@ export function toUnitVector(embedding: ArrayLike<number>): Float32Array {
  * are ruled out after a small part of their dimensions.
  */
 function squaredDistance(a: Float32Array, b: Float32Array, limit: number): number {
+  const { length } = a;
   let sum = 0;
-  for (let i = 0; i < a.length && sum <= limit; ) {
-    for (const end = Math.min(i + BLOCK, a.length); i < end; i++) {
-      const difference = (a[i] as number) - (b[i] as number);
-      sum += difference * difference;
-    }
+  let i = 0;
+  // Four at a time, so that the additions do not wait for each other.
+  for (; i + 3 < length && sum <= limit; i += 4) {
+    const d0 = (a[i] as number) - (b[i] as number);
+    const d1 = (a[i + 1] as number) - (b[i + 1] as number);
+    const d2 = (a[i + 2] as number) - (b[i + 2] as number);
+    const d3 = (a[i + 3] as number) - (b[i + 3] as number);
+    sum += d0 * d0 + d1 * d1 + (d2 * d2 + d3 * d3);
   }
+  for (; i < length && sum <= limit; i++) sum += ((a[i] as number) - (b[i] as number)) ** 2;
   return sum;
 }
 
