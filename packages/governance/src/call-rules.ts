@@ -12,32 +12,32 @@ import { rolesOf } from './caller.js';
 import { A_NAME, invalidOption, rule } from './option-rules.js';
 
 /** A call that is about to run. */
-export interface Call {
+export interface Call<State = KernelState> {
   /** The function's full name. */
   readonly name: string;
   /** Validated, and as the function will get them. */
   readonly arguments: Arguments;
-  readonly state: KernelState;
+  readonly state: State;
   readonly signal: AbortSignal;
 }
 
-export type CallPredicate = (call: Call) => boolean | Promise<boolean>;
+export type CallPredicate<State = KernelState> = (call: Call<State>) => boolean | Promise<boolean>;
 
 /** Matches a call that meets all of its conditions. */
-export interface CallConditions {
+export interface CallConditions<State = KernelState> {
   /** A full name, in which `*` is any run of characters. Default: every function. */
   readonly name?: string;
   /** The name may match no function. */
   readonly optional?: boolean;
   /** The caller has one of these in `state.roles`. */
   readonly roles?: readonly string[];
-  readonly when?: CallPredicate;
+  readonly when?: CallPredicate<State>;
   /** For a `deny` rule: what the model and the caller are told. */
   readonly reason?: string;
 }
 
 /** A string is short for `{ name }`, and a function for `{ when }`. */
-export type CallRule = string | CallPredicate | CallConditions;
+export type CallRule<State = KernelState> = string | CallPredicate<State> | CallConditions<State>;
 
 export function callOf(context: FunctionInvocationContext): Call {
   const { function: fn, arguments: args, state, signal } = context;
@@ -111,7 +111,9 @@ export class CallRules {
 
   async #ask(rules: readonly CallConditions[], call: Call): Promise<CallConditions | undefined> {
     for (const rule of rules) {
-      const answer = !rule.when || (await raceAbort(Promise.resolve(rule.when(call)), call.signal));
+      let answer = rule.when ? rule.when(call) : true;
+      if (typeof answer !== 'boolean')
+        answer = await raceAbort(Promise.resolve(answer), call.signal);
       if (typeof answer !== 'boolean') {
         const message = `A predicate in ${this.#option} gave ${typeof answer} for "${call.name}", not true or false.`;
         throw new KernelError('invalid-decision', message);

@@ -8,11 +8,11 @@ import {
 import { type CallRule, CallRules } from './call-rules.js';
 import { A_NAME, invalidOption } from './option-rules.js';
 
-export interface PolicyOptions {
+export interface PolicyOptions<State = KernelState> {
   /** When given, a call that matches none of these is denied. */
-  readonly allow?: readonly CallRule[];
+  readonly allow?: readonly CallRule<State>[];
   /** A call that matches one of these is denied, whatever `allow` says. */
-  readonly deny?: readonly CallRule[];
+  readonly deny?: readonly CallRule<State>[];
   /** Default `policy`. */
   readonly name?: string;
 }
@@ -23,6 +23,7 @@ export interface PolicyOptions {
  *
  * @example kernel.filters.push(policyFilter({ allow: ['orders-*'], deny: [{ name: 'orders-refund', roles: ['trainee'] }] }));
  */
+export function policyFilter<State = KernelState>(options: PolicyOptions<State>): Filter<State>;
 export function policyFilter(options: PolicyOptions): Filter {
   checkOptions('policyFilter', options, {
     allow: optionRule.array,

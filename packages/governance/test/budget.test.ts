@@ -91,6 +91,14 @@ test('runs with room to spare do not wait for each other', async () => {
   expect(arrived).toBe(5);
 });
 
+test("a model's own maxOutputTokens sizes the hold", async () => {
+  const long = () => sleep(2, { text: 'Long.', usage: { inputTokens: 0, outputTokens: 30_000 } });
+  const model = { ...scriptedModel(long), settings: { maxOutputTokens: 30_000 } };
+  const { kernel } = shop([], daily({ maxTokens: 60_000 }));
+  await Promise.all(Array.from({ length: 8 }, () => kernel.chat('Hi', { ...options, model })));
+  expect(model.requests).toHaveLength(2);
+});
+
 test('an abort ends the wait for another run, and holds nothing', async () => {
   let open;
   const gate = new Promise((resolve) => (open = resolve));

@@ -4,6 +4,7 @@ import {
   type Filter,
   FilterOrder,
   type FunctionInvocationContext,
+  type KernelState,
   type Next,
   optionRule,
   type PendingCall,
@@ -15,11 +16,11 @@ import { type ApprovalStore, processTickets } from './store.js';
 import { callPrint, issueTicket, redeemTicket, vouchedCalls } from './tickets.js';
 import { type ApprovalAnswer, noteVerdict, toDecision } from './verdicts.js';
 
-export interface ApprovalOptions {
+export interface ApprovalOptions<State = KernelState> {
   /** The calls that need approval. Default: all. */
-  readonly tools?: readonly CallRule[];
+  readonly tools?: readonly CallRule<State>[];
   /** Decides while the run waits. Without it, the run pauses until `kernel.resume`. */
-  readonly decide?: (call: Call) => ApprovalAnswer | Promise<ApprovalAnswer>;
+  readonly decide?: (call: Call<State>) => ApprovalAnswer | Promise<ApprovalAnswer>;
   /** How long a paused run can be resumed. Default: 24 hours. */
   readonly ttlMs?: number;
   /** Needed to resume in another process. */
@@ -46,6 +47,9 @@ const canRepeatWork = (context: FunctionInvocationContext): boolean =>
  *
  * @example kernel.filters.push(approvalFilter({ tools: ['orders-refund'] }));
  */
+export function approvalFilter<State = KernelState>(
+  options?: ApprovalOptions<State>,
+): Filter<State>;
 export function approvalFilter(options: ApprovalOptions = {}): Filter {
   checkOptions('approvalFilter', options, {
     tools: optionRule.array,

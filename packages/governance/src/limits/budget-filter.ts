@@ -4,6 +4,7 @@ import {
   FilterOrder,
   isRecord,
   KernelError,
+  type KernelState,
   type ModelRequest,
   optionRule,
   type Usage,
@@ -23,7 +24,7 @@ export interface Price {
   readonly output: number;
 }
 
-export interface BudgetOptions extends ScopeOptions {
+export interface BudgetOptions<State = KernelState> extends ScopeOptions<State> {
   /** Input plus output. */
   readonly maxTokens?: number;
   readonly maxToolCalls?: number;
@@ -88,6 +89,7 @@ function periodScopeOf(options: BudgetOptions): PeriodScope | undefined {
  *
  * @example kernel.filters.push(budgetFilter({ maxTokens: 200_000, per: 'user', period: 'day' }));
  */
+export function budgetFilter<State = KernelState>(options: BudgetOptions<State>): Filter<State>;
 export function budgetFilter(options: BudgetOptions): Filter {
   checkOptions('budgetFilter', options, {
     maxTokens: wholeNumberFrom(0),

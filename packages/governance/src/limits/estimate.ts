@@ -1,4 +1,10 @@
-import { type ChatMessage, type ModelRequest, textOf, type Usage } from 'kernel-filters';
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ModelRequest,
+  textOf,
+  type Usage,
+} from 'kernel-filters';
 
 /** What a request may cost, before a provider has said so. */
 export interface Estimate {
@@ -48,11 +54,14 @@ function messageBytes({ content, toolCalls = [] }: ChatMessage): number {
 
 const jsonBytes = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
-export function estimateFromSize({ messages, tools, settings, output }: ModelRequest): Estimate {
+export function estimateFromSize(
+  { messages, tools, settings, output }: ModelRequest,
+  model: ChatModel,
+): Estimate {
   const said = totalBytes(messages, messageBytes);
   const bytes =
     said + totalBytes(tools, jsonBytes) + (output ? totalBytes([output], jsonBytes) : 0);
-  const { maxOutputTokens = OUTPUT_TOKENS } = settings;
+  const maxOutputTokens = settings.maxOutputTokens ?? model.settings?.maxOutputTokens ?? 0;
   const tokens = (size: number): number => Math.ceil(size / USUAL_BYTES_PER_TOKEN);
   return {
     least: { inputTokens: Math.ceil(said / MOST_BYTES_PER_TOKEN), outputTokens: 0 },

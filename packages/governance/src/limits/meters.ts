@@ -1,5 +1,6 @@
 import {
   type ChatCompletionContext,
+  type ChatModel,
   type Filter,
   type FunctionInvocationContext,
   type ModelRequest,
@@ -37,13 +38,13 @@ const wasRefused = (error: unknown): boolean =>
 export function requestMeter(
   account: Account,
   tariff: Tariff,
-  estimateOf: (request: ModelRequest) => Estimate,
+  estimateOf: (request: ModelRequest, model: ChatModel) => Estimate,
 ): Filter {
   return {
     async onChatCompletion(context, next) {
       context.allowStreaming();
       const price = tariff(context);
-      const estimate = estimateOf(context.request);
+      const estimate = estimateOf(context.request, context.model);
       const amounts = {
         need: price(estimate.least),
         hold: price(estimate.most),

@@ -5,6 +5,7 @@ import {
   FilterOrder,
   type FunctionInvocationContext,
   type FunctionPattern,
+  type KernelState,
   type Next,
   optionRule,
   selectFunctions,
@@ -19,7 +20,7 @@ import { isToolCall, isUnderWay } from './tool-call.js';
 
 type Per = 'user' | 'tenant' | 'tool';
 
-export interface RateLimitOptions extends ScopeOptions {
+export interface RateLimitOptions<State = KernelState> extends ScopeOptions<State> {
   /** The most that any window may hold. */
   readonly limit: number;
   /** Default: one minute. */
@@ -42,6 +43,9 @@ const { test: isPer } = oneOf('user', 'tenant', 'tool');
  *
  * @example kernel.filters.push(rateLimitFilter({ limit: 20, windowMs: 60_000, per: 'user' }));
  */
+export function rateLimitFilter<State = KernelState>(
+  options: RateLimitOptions<State>,
+): Filter<State>;
 export function rateLimitFilter(options: RateLimitOptions): Filter {
   checkOptions('rateLimitFilter', options, {
     limit: optionRule.required(wholeNumberFrom(1)),

@@ -2,9 +2,9 @@ import { KernelError, type KernelState, optionRule } from 'kernel-filters';
 import { callerOf, idOf, NO_CALLER } from '../caller.js';
 import { invalidOption } from '../option-rules.js';
 
-export interface ScopeOptions {
+export interface ScopeOptions<State = KernelState> {
   /** Names whose allowance a call uses, in place of `state.user` and `state.tenant`. */
-  readonly scope?: (state: KernelState) => string;
+  readonly scope?: (state: State) => string | number | undefined;
   /** One allowance for all callers. */
   readonly shared?: boolean;
 }
@@ -26,8 +26,8 @@ export function scopeKey(
     );
   return (state) => {
     if (scope) {
-      const key: unknown = scope(state);
-      if ((typeof key === 'string' && key) || Number.isFinite(key)) return `scope:${key as string}`;
+      const key = scope(state);
+      if ((typeof key === 'string' && key) || Number.isFinite(key)) return `scope:${key}`;
       throw missing('its scope(state) to return a non-empty string');
     }
     if (per === 'tenant') {
