@@ -37,18 +37,6 @@ export function baseBody({ model, settings = {} }: OpenAIModelOptions, maxTokens
   return applySettings({ model }, settings, maxTokensKey);
 }
 
-/** Adds members that are JSON already to the JSON of `body`. Uses up `items`, to copy them only once. */
-export function spliceBody(
-  body: Wire,
-  key: string,
-  items: string[],
-  tools: string | undefined,
-): string {
-  items[0] = `${JSON.stringify(body).slice(0, -1)},"${key}":[${items[0] ?? ''}`;
-  items[items.length - 1] += tools ? `],"tools":${tools}}` : ']}';
-  return items.join(',');
-}
-
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 const NONE: readonly Wire[] = [];

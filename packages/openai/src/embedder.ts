@@ -43,7 +43,7 @@ export function openAIEmbedder(
   });
   const { model, dimensions } = options;
   return (input, { signal } = {}) => {
-    const json = JSON.stringify({ model, input, dimensions, encoding_format: 'base64' });
-    return endpoint.post(json, ASSEMBLER, { signal });
+    const body = { model, input, dimensions, encoding_format: 'base64' };
+    return endpoint.post(body, ASSEMBLER, { signal });
   };
 }

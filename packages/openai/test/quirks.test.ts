@@ -130,6 +130,17 @@ describe('synthetic: chat streams', () => {
     });
   });
 
+  test('any text survives, whatever stands around it in its chunk', async () => {
+    const texts = fc.array(fc.oneof(fc.string(), fc.string({ unit: 'binary' })));
+    await fc.assert(
+      fc.asyncProperty(texts, fc.string(), async (pieces, id) => {
+        const chunks = pieces.map((content) => ({ id, ...chunk({ content }), obfuscation: id }));
+        expect((await chat(sse(...chunks, stop))).message.content).toBe(pieces.join(''));
+      }),
+      { seed: 5 },
+    );
+  });
+
   test('usage on every chunk is not summed', async () => {
     const body = sse(
       { ...hi, usage: { ...USAGE, completion_tokens: 1 } },
@@ -165,6 +176,8 @@ describe('synthetic: chat streams', () => {
     ['JSON without choices', { hello: 1 }, 'invalid-response'],
     ['an error under 200', { error: { message: 'No' } }, 'model-error'],
     ['a flat error event', sse(hi, { object: 'error', message: 'No' }), 'model-error'],
+    ['an error beside plain text', sse({ ...hi, error: 'No' }, stop), 'model-error'],
+    ['text after the last usage', sse({ choices: [], usage: USAGE }, hi), 'stream-cut'],
     ['an error on the choice', sse({ choices: [{ error: { message: 'No' } }] }), 'model-error'],
   ])('%s is an error', async (_title, body, code) => {
     expect(await failureOf(chat(body))).toMatchObject({ name: 'ModelError', code });

@@ -127,6 +127,13 @@ test('endpoint holds no credentials or query', () => {
   );
 });
 
+test.each(APIS)('$api shows its settings, so that a cache can tell two apart', ({ Connector }) => {
+  const settings = { seed: 1 };
+  expect(new Connector({ client: replay([]).client, model: 'm', settings }).settings).toEqual(
+    settings,
+  );
+});
+
 test('stream_options can be turned off', async () => {
   expect(
     await sentBy(OpenAIChat, { pieces: [], settings: { stream_options: null } }),

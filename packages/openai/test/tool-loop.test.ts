@@ -155,6 +155,28 @@ inBothModes('over HTTP', (mode) => {
   });
 });
 
+test.each(PAIRS)(
+  'Azure is sent the same $api bodies on openai $version',
+  async ({ Connector, sdk }) => {
+    const server = await serve((_body, index) =>
+      index % 2 ? 'Done.' : { toolCalls: [weatherIn('Oslo', 'a')] },
+    );
+    const options = { baseURL: server.baseURL, apiKey: 'test' };
+    for (const client of [
+      new sdk.OpenAI(options),
+      new sdk.AzureOpenAI({ ...options, apiVersion: '1' }),
+    ]) {
+      const { kernel } = weatherKernel(
+        new Connector({ client, model: 'm' }),
+        () => new RichContent([IMAGE]),
+      );
+      await kernel.chat('Hi', { maxToolRounds: 1 });
+    }
+    expect(server.requests.slice(2)).toEqual(server.requests.slice(0, 2));
+    expect(server.requests).toHaveLength(4);
+  },
+);
+
 test('a history moves from each API to the other', async () => {
   const server = await serve((_body, index) =>
     index % 2 ? 'Done.' : { toolCalls: [weatherIn('Oslo')] },

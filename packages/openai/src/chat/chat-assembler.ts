@@ -17,6 +17,13 @@ const OUT_OF_TOKENS = /length|max_(output_)?tokens|context_window/i;
 const FILTERED = /content_filter|safety|prohibited|recitation|sensitive|guardrail/i;
 const BROKEN_OFF = /^(\w*error|abort(ed)?|cancell?ed|insufficient_system_resource)$/i;
 
+const SCALAR_MEMBER = String.raw`"(?!error)\w+":(?:"[^"\\]*"|\d+|null)`;
+/** Nearly every chunk is text without escapes and nothing else. Matching it costs half of parsing it. */
+const PLAIN_TEXT_CHUNK = new RegExp(
+  String.raw`^\{(?:${SCALAR_MEMBER},){0,9}"choices":\[\{"index":0,"delta":\{"content":"([^"\\]*)"\},` +
+    String.raw`(?:"logprobs":null,)?"finish_reason":null\}\](?:,${SCALAR_MEMBER}){0,9}\}$`,
+);
+
 /** Builds a response from a chat completion, or from its chunks. */
 export class ChatAssembler implements Assembler<ModelResponse> {
   pause: Promise<void> | void = undefined;
@@ -45,6 +52,14 @@ export class ChatAssembler implements Assembler<ModelResponse> {
     if (!message && !this.#isCut) throw invalidResponse('The response has no message.');
     this.#readUsage(body.usage);
     return this.#toResponse(asRecords(message?.tool_calls).map((c) => addToDraft(undefined, c)));
+  }
+
+  skim(data: string): boolean {
+    const text = PLAIN_TEXT_CHUNK.exec(data)?.[1];
+    if (text === undefined) return false;
+    this.#tail = 'other';
+    this.#write(text);
+    return true;
   }
 
   event(chunk: Wire): boolean {

@@ -1,5 +1,6 @@
 import { type ChatMessage, type ContentPart, textOf } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
+import type { BodyWriter, Item } from '../request/body-writer.js';
 import { toWireId } from '../request/call-id.js';
 import { imagesOf, onlyText } from '../request/content.js';
 import { encodeOnce } from '../request/encode-once.js';
@@ -39,34 +40,32 @@ function toWire(message: ChatMessage, origin: string, acceptedId: RegExp): Wire 
   return { role, content: content.length > 0 ? content.map(toPart) : '' };
 }
 
-/** Returns a function that gives the JSON of each item of `messages`. */
+function toImageParts(message: ChatMessage, acceptedId: RegExp): Wire[] {
+  const images = imagesOf(message);
+  if (images.length === 0) return [];
+  const text = `Images returned by the tool call ${toWireId(message.toolCallId ?? '', acceptedId)}:`;
+  return [{ type: 'text', text }, ...images.map(toPart)];
+}
+
 export function messagesEncoder(
   origin: string,
   acceptedId: RegExp,
-): (messages: readonly ChatMessage[]) => string[] {
-  const encode = encodeOnce((message: ChatMessage) =>
-    JSON.stringify(toWire(message, origin, acceptedId)),
-  );
-  const encodeImages = encodeOnce((message: ChatMessage) => {
-    const id = toWireId(message.toolCallId ?? '', acceptedId);
-    const label = { type: 'text', text: `Images returned by the tool call ${id}:` } as const;
-    const images = imagesOf(message);
-    return images.length > 0 ? JSON.stringify([label, ...images].map(toPart)).slice(1, -1) : '';
-  });
+  { pack }: BodyWriter,
+): (messages: readonly ChatMessage[]) => Item[] {
+  const encode = encodeOnce((message: ChatMessage) => pack(toWire(message, origin, acceptedId)));
   return (messages) => {
-    const items: string[] = [];
+    const items: Item[] = [];
     // A tool message takes no images, and nothing may come between the results of a round. So
     // their images follow them, in one user message.
-    let images = '';
+    let images: Wire[] = [];
     for (let index = 0; index < messages.length; index++) {
       const message = messages[index] as ChatMessage;
       items.push(encode(message));
       if (message.role !== 'tool') continue;
-      const parts = typeof message.content === 'string' ? '' : encodeImages(message);
-      if (parts) images += images ? `,${parts}` : parts;
-      if (images && messages[index + 1]?.role !== 'tool') {
-        items.push(`{"role":"user","content":[${images}]}`);
-        images = '';
+      if (typeof message.content !== 'string') images.push(...toImageParts(message, acceptedId));
+      if (images.length > 0 && messages[index + 1]?.role !== 'tool') {
+        items.push(pack({ role: 'user', content: images }));
+        images = [];
       }
     }
     return items;

@@ -4,19 +4,15 @@ import {
   type CompleteOptions,
   type ModelRequest,
   type ModelResponse,
+  type ModelSettings,
   type OptionRule,
   optionRule,
+  type ToolDefinition,
 } from 'kernel-filters';
-import {
-  baseBody,
-  type OpenAIModelOptions,
-  originOf,
-  providerOf,
-  spliceBody,
-} from '../connector.js';
+import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
 import type { Wire } from '../http/read-body.js';
-import { toolsEncoder } from '../request/encode-once.js';
+import { type BodyWriter, bodyWriter, type Item } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
 import { toSchemaFormat } from '../request/strict-schema.js';
 import { ChatAssembler } from './chat-assembler.js';
@@ -44,10 +40,10 @@ const RULES: Record<string, OptionRule> = {
   },
 };
 
-const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
+const toTool = ({ name, description, parameters }: ToolDefinition): Wire => ({
   type: 'function',
   function: { name, description: description || undefined, parameters },
-}));
+});
 
 /** OpenAI's reasoning models refuse the old key, and Ollama ignores the new one. */
 function chooseMaxTokensKey({ url, isAzure }: Endpoint, options: OpenAIChatOptions): string {
@@ -64,15 +60,18 @@ export class OpenAIChat implements ChatModel {
   readonly name: string;
   readonly provider: string;
   readonly endpoint: string;
+  readonly settings: Readonly<ModelSettings>;
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #maxTokensKey: string;
   readonly #base: Wire;
-  readonly #encodeMessages: (messages: readonly ChatMessage[]) => string[];
+  readonly #writer: BodyWriter;
+  readonly #encodeMessages: (messages: readonly ChatMessage[]) => Item[];
 
   constructor(options: OpenAIChatOptions) {
     const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
     this.name = options.model;
+    this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(endpoint);
     this.endpoint = endpoint.address;
     this.#endpoint = endpoint;
@@ -80,17 +79,18 @@ export class OpenAIChat implements ChatModel {
     this.#maxTokensKey = chooseMaxTokensKey(endpoint, options);
     this.#base = baseBody(options, this.#maxTokensKey);
     const acceptedId = this.provider === 'mistral_ai' ? MISTRAL_CALL_ID : CALL_ID;
-    this.#encodeMessages = messagesEncoder(this.#origin, acceptedId);
+    this.#writer = bodyWriter(endpoint.isAzure, toTool);
+    this.#encodeMessages = messagesEncoder(this.#origin, acceptedId, this.#writer);
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
     const { onText } = options;
-    const json = this.#encode(request, onText !== undefined);
+    const whole = this.#encode(request, onText !== undefined);
     const assembler = new ChatAssembler(this.#origin, onText);
-    return this.#endpoint.post(json, assembler, options, request.maxRetries);
+    return this.#endpoint.post(whole, assembler, options, request.maxRetries);
   }
 
-  #encode(request: ModelRequest, isStreaming: boolean): string {
+  #encode(request: ModelRequest, isStreaming: boolean): string | Wire {
     const { messages, tools, settings, toolChoice, output } = request;
     const body = applySettings({ ...this.#base }, settings, this.#maxTokensKey);
     if (isStreaming) {
@@ -108,7 +108,6 @@ export class OpenAIChat implements ChatModel {
     }
     if (output) body.response_format = { type: 'json_schema', json_schema: toSchemaFormat(output) };
     dropUnusable(body, request);
-    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
-    return spliceBody(body, 'messages', this.#encodeMessages(messages), offered);
+    return this.#writer.write(body, 'messages', this.#encodeMessages(messages), tools);
   }
 }

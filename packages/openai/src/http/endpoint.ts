@@ -7,7 +7,7 @@ import {
   optionRule,
 } from 'kernel-filters';
 import { toModelError } from './errors.js';
-import { type Assembler, readBody } from './read-body.js';
+import { type Assembler, readBody, type Wire } from './read-body.js';
 
 /** The part of an `OpenAI` or `AzureOpenAI` client that is used. Versions 6 and 7 both fit. */
 export interface OpenAIClient {
@@ -85,20 +85,20 @@ export class Endpoint {
   }
 
   async post<Result>(
-    json: string,
+    body: string | Wire,
     assembler: Assembler<Result>,
-    { signal, onText }: Partial<CompleteOptions>,
+    given: Partial<CompleteOptions>,
     maxRetries?: number,
   ): Promise<Result> {
+    // Linking a signal is a tenth of a request's cost, so one that nobody can abort is not read.
+    const signal = given.isAbortable === false ? undefined : given.signal;
     // openai 6 never takes its listener off a signal, so each request has a signal of its own.
     const own = signal && new AbortController();
     const unlink = own && onAbort(signal, (reason) => own.abort(reason));
     try {
-      // Azure's client reads the deployment from the body, and refuses text.
-      const body: unknown = this.isAzure ? JSON.parse(json) : json;
       const options = { body, headers: JSON_HEADERS, signal: own?.signal, maxRetries };
       // Some servers hold back a stream's headers until its first token.
-      if (onText) {
+      if (given.onText) {
         const timeout = Math.min(this.#client.timeout ?? Infinity, this.#idleTimeoutMs);
         Object.assign(options, { timeout });
       }

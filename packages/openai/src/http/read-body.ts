@@ -15,6 +15,8 @@ export interface Assembler<Result> {
   /** Back-pressure: nothing more is read until it settles. */
   pause?: Promise<void> | void;
   whole(body: Wire): Result;
+  /** May take an event without its being parsed. Returns whether it did. */
+  skim?(data: string): boolean;
   /** Returns true after the last event. */
   event(data: Wire): boolean;
   /** `isClosed`: the stream had an end marker. */
@@ -30,7 +32,7 @@ class EventReader {
   constructor(assembler: Assembler<unknown>) {
     this.#parser = createParser({
       onEvent: ({ event, data }) => {
-        if (this.isClosed) return;
+        if (this.isClosed || (event === undefined && assembler.skim?.(data))) return;
         let parsed: unknown;
         try {
           parsed = JSON.parse(data);

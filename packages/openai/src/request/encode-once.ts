@@ -1,5 +1,3 @@
-import type { ToolDefinition } from 'kernel-filters';
-
 const CHECKED_DEPTH = 2;
 
 /** Reaches a message's parts and calls, and a list's tools and their schemas. */
@@ -9,25 +7,17 @@ function isImmutable(value: unknown, depth = CHECKED_DEPTH): boolean {
   return depth === 0 || Object.values(value).every((item) => isImmutable(item, depth - 1));
 }
 
-/** Every request resends the history, so the text of what cannot change is kept beside it. */
-export function encodeOnce<Value extends object>(
-  encode: (value: Value) => string,
-): (value: Value) => string {
-  const cache = new WeakMap<Value, string>();
+/** Every request resends the history, so the wire form of what cannot change is kept beside it. */
+export function encodeOnce<Value extends object, Encoded>(
+  encode: (value: Value) => Encoded,
+): (value: Value) => Encoded {
+  const cache = new WeakMap<Value, Encoded>();
   return (value) => {
-    let json = cache.get(value);
-    if (json === undefined) {
-      json = encode(value);
-      if (isImmutable(value)) cache.set(value, json);
+    let encoded = cache.get(value);
+    if (encoded === undefined) {
+      encoded = encode(value);
+      if (isImmutable(value)) cache.set(value, encoded);
     }
-    return json;
+    return encoded;
   };
-}
-
-/** Caches each tool as well as the list, since a filter that reads the request gets a new list. */
-export function toolsEncoder(
-  toWire: (tool: ToolDefinition) => object,
-): (tools: readonly ToolDefinition[]) => string {
-  const encodeTool = encodeOnce((tool: ToolDefinition) => JSON.stringify(toWire(tool)));
-  return encodeOnce((tools) => `[${tools.map(encodeTool).join(',')}]`);
 }

@@ -4,18 +4,14 @@ import {
   type CompleteOptions,
   type ModelRequest,
   type ModelResponse,
+  type ModelSettings,
   optionRule,
+  type ToolDefinition,
 } from 'kernel-filters';
-import {
-  baseBody,
-  type OpenAIModelOptions,
-  originOf,
-  providerOf,
-  spliceBody,
-} from '../connector.js';
+import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
 import type { Wire } from '../http/read-body.js';
-import { toolsEncoder } from '../request/encode-once.js';
+import { type BodyWriter, bodyWriter, type Item } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
 import { toSchemaFormat } from '../request/strict-schema.js';
 import { ResponsesAssembler } from './responses-assembler.js';
@@ -27,13 +23,13 @@ const ENCRYPTED_REASONING = 'reasoning.encrypted_content';
 const WITHOUT_REASONING = /^(ft:)?(gpt-[34]|chatgpt-)|-chat(-|$)/;
 
 // Left out, `strict` is true here, and the model then fills in every optional parameter.
-const encodeTools = toolsEncoder(({ name, description, parameters }) => ({
+const toTool = ({ name, description, parameters }: ToolDefinition): Wire => ({
   type: 'function',
   name,
   description: description || undefined,
   parameters,
   strict: false,
-}));
+});
 
 /**
  * A model behind the Responses API. It keeps no state on the server, so filters see all that the
@@ -45,32 +41,35 @@ export class OpenAIResponses implements ChatModel {
   readonly name: string;
   readonly provider: string;
   readonly endpoint: string;
+  readonly settings: Readonly<ModelSettings>;
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #base: Wire;
-  readonly #encodeInput: (messages: readonly ChatMessage[]) => string[];
+  readonly #writer: BodyWriter;
+  readonly #encodeInput: (messages: readonly ChatMessage[]) => Item[];
 
   constructor(options: OpenAIModelOptions) {
     this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
       settings: optionRule.object,
     });
     this.name = options.model;
+    this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(this.#endpoint);
     this.endpoint = this.#endpoint.address;
     this.#origin = originOf('openai-responses', this.#endpoint, options.model);
     const include = WITHOUT_REASONING.test(options.model) ? undefined : [ENCRYPTED_REASONING];
     this.#base = { include, ...baseBody(options, MAX_TOKENS_KEY) };
-    this.#encodeInput = inputEncoder(this.#origin);
+    this.#writer = bodyWriter(this.#endpoint.isAzure, toTool);
+    this.#encodeInput = inputEncoder(this.#origin, this.#writer);
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
     const { onText } = options;
     const { messages, tools } = request;
     const body = this.#toBody(request, onText !== undefined);
-    const offered = tools.length > 0 ? encodeTools(tools) : undefined;
-    const json = spliceBody(body, 'input', this.#encodeInput(messages), offered);
+    const whole = this.#writer.write(body, 'input', this.#encodeInput(messages), tools);
     const assembler = new ResponsesAssembler(this.#origin, onText, body[MAX_TOKENS_KEY]);
-    return this.#endpoint.post(json, assembler, options, request.maxRetries);
+    return this.#endpoint.post(whole, assembler, options, request.maxRetries);
   }
 
   /** All but the input and the tools. */

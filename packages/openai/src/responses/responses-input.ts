@@ -1,5 +1,6 @@
 import { type ChatMessage, type ContentPart, type ToolCall, textOf } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
+import type { BodyWriter, Item } from '../request/body-writer.js';
 import { toWireId } from '../request/call-id.js';
 import { imagesOf, onlyText } from '../request/content.js';
 import { encodeOnce } from '../request/encode-once.js';
@@ -37,10 +38,14 @@ function toItems(message: ChatMessage, origin: string): Wire[] {
   return [{ type: 'message', role, content }];
 }
 
-/** Returns a function that gives the JSON of each message's items of `input`. */
-export function inputEncoder(origin: string): (messages: readonly ChatMessage[]) => string[] {
-  const encode = encodeOnce((message: ChatMessage) =>
-    JSON.stringify(toItems(message, origin)).slice(1, -1),
-  );
-  return (messages) => messages.map(encode);
+export function inputEncoder(
+  origin: string,
+  { pack }: BodyWriter,
+): (messages: readonly ChatMessage[]) => Item[] {
+  const encode = encodeOnce((message: ChatMessage) => toItems(message, origin).map(pack));
+  return (messages) => {
+    const items: Item[] = [];
+    for (const message of messages) for (const item of encode(message)) items.push(item);
+    return items;
+  };
 }
