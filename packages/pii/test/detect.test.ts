@@ -70,7 +70,7 @@ describe('detectPii', () => {
 
   test('gives ordered, separate spans within any text', () => {
     const pieces = [
-      ...'0123456789 -.()+@:/\\"\n,１é\u200b',
+      ...'0123456789 -.()+@:/\\"\n,１é\u200b'.split(''),
       '4111',
       '1111',
       'a.com',

@@ -129,6 +129,23 @@ inBothModes('what reaches the model', (mode) => {
     expect(wire()).not.toContain('3395');
   });
 
+  test.each([
+    [
+      'May I have your phone number, to find your account? Thanks.',
+      "It's 4155550132",
+      "It's <PHONE_1>",
+    ],
+    ['Please enter your SSN.', '536904399', '<US_SSN_1>'],
+    ['Your phone is saved. What is your order number?', '4155550132', '4155550132'],
+  ])('a reply is read with its question: %s', async (question, reply, sent) => {
+    const { kernel, history, seen } = setUp(['ok', 'ok']);
+    await mode.chat(kernel, reply, { history: history.addAssistantMessage(question) });
+    expect(seen()[1]).toBe(sent);
+    history.splice(0, 1);
+    await mode.chat(kernel, 'Thanks', { history: reload(history) });
+    expect(seen()[0]).toBe(sent);
+  });
+
   test('such a value stays hidden in a nested prompt', async () => {
     const script = [call('note', { text: '<PHONE_1>' }), echo, echo];
     const { kernel, wire } = setUp(script, { revealTo: ['note'] });

@@ -3,7 +3,10 @@ import type { Candidate } from './candidate.js';
 
 /** Issuers' prefixes with their usual lengths. */
 const COMMON = /^(?:(?:[46]\d|5[0-8]|2[2-7]|35)\d{14}|3[47]\d{13})$/;
-const RARE = /^(?:4\d{12}|[46]\d{18}|3[0689]\d{12}|(?:1800|2131)\d{11}|62\d{15,16})$/;
+const RARE =
+  /^(?:4\d{12}|[46]\d{18}|3[0689]\d{12}|(?:1800|2131)\d{11}|62\d{15,16}|(?:50(?:18|20|38)|5893|6304|6759|676[1-3])\d{8,15})$/;
+/** A country code, or a decimal. */
+const NO_CARD = /\+|^\d+\.\d+$/;
 const GROUPED = /^\d{4}(?:\D+\d{3,6}){2,4}$/;
 
 /** Inside a decimal, a hash or a UUID. */
@@ -22,8 +25,9 @@ function passesLuhn(digits: string): boolean {
 /** A card by its digits alone. No label talks it away, unless its length is a rare one. */
 export function isValidCard(number: Candidate): boolean {
   const { digits, written, text, start, end } = number;
-  if (written.includes('+')) return false;
+  if (NO_CARD.test(written)) return false;
   if (!COMMON.test(digits)) {
+    if (!number.isBare && !GROUPED.test(written)) return false;
     return RARE.test(digits) && passesLuhn(digits) && number.standsAlone && !number.isCalled('ID');
   }
   return (

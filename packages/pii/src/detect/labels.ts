@@ -73,12 +73,15 @@ const toWords = (text: string): string =>
     .replace(/whats app/i, 'whatsapp')
     .toLowerCase();
 
+const kindOf = (match: RegExpExecArray): LabelKind =>
+  KINDS.find((_, i) => match[i + 1] !== undefined) as LabelKind;
+
 function labelAtEnd(words: string): Label | undefined {
   const matches: RegExpExecArray[] = [];
   eachMatch(LABEL, words, (match) => matches.push(match));
   let nearer: Label | undefined;
   for (const match of matches.reverse()) {
-    const kind = KINDS.find((_, i) => match[i + 1] !== undefined) as LabelKind;
+    const kind = kindOf(match);
     const gap = words.slice(match.index + match[0].length);
     if (kind === 'ID' || kind === 'AMOUNT') {
       if (NAMES_IT.test(gap)) nearer ??= { kind, distance: 0 };
@@ -102,6 +105,13 @@ export function labelBefore(text: string, from: number, at: number): Label | und
   const isCut = at - from > REACH;
   const window = text.slice(isCut ? at - REACH : from, at);
   return labelAtEnd(toWords(isCut ? window.replace(/^[a-z]{1,12}/i, '') : window));
+}
+
+/** The kinds of all the labels in a sentence. */
+export function kindsIn(sentence: string): Set<LabelKind> {
+  const kinds = new Set<LabelKind>();
+  eachMatch(LABEL, toWords(sentence), (match) => kinds.add(kindOf(match)));
+  return kinds;
 }
 
 /** The label that a table's column heading is. */

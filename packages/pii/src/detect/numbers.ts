@@ -7,6 +7,8 @@ import { isSsn } from './ssn.js';
 
 /** Digits with the separators that people put between them. One run may hold several numbers. */
 const RUN = /\d[\d ()./_-]{5}[\d ()./_-]*\d/g;
+/** Most runs in prose and logs: a date, or too few digits. */
+const NO_NUMBER = /^(?:20\d\d-[01]\d-[0-3]\d(?: \d\d)?|(?:\D{0,3}\d){1,6})$/;
 const OPENING = /(?<=(\(?\+ ?\(?|\(|))/y;
 
 /** Dates, times, and brackets or gaps that no number has inside it. */
@@ -118,6 +120,7 @@ class NumberScan {
 export function findNumbers(text: string, found: PiiSpan<PiiType>[]): void {
   let scan: NumberScan | undefined;
   eachMatch(RUN, text, ({ 0: run, index }) => {
+    if (NO_NUMBER.test(run)) return;
     (scan ??= new NumberScan(text, found)).run(index, index + run.length);
   });
   eachMatch(SPREAD_CARD, text, ({ 0: written, index: start }) => {

@@ -7,10 +7,11 @@ import type { Candidate } from './candidate.js';
 const NATIONAL = new RegExp(
   `^(?:${[
     /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d(?:[ /-]| - )\d{3}(?:[ -]| - ))\d{4}/, // North America
-    /(?!\d{5}-\d{4}$)(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?[/-] ?| )\d{2,8}){1,4}/, // a trunk prefix
+    /(?!\d{5}-\d{4}$|\d\d-\d{7}$)(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?[/-] ?| )\d{2,8}){1,4}/, // a trunk prefix, but no ZIP+4 or EIN
     /0[1-9](?:\.\d\d){4}/, // France
     /(?=(?:\D*\d){8,12}$)(?:8 ?)?\((?!(?:19|20)\d\d\))\d{2,5}\) ?(?:9 )?\d{2,8}(?:[ -]\d{2,5}){0,3}/, // an area code
-    /8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]\d\d/, // Russia
+    /8[ -]\d{3}[ -]\d{3}[ -]\d\d[ -]?\d\d/, // Russia
+    /[1-9]\d (?!(?:19|20)\d\d-)9?\d{4}-\d{4}/, // Brazil
     /[6-9]\d\d(?: \d\d){3}/, // Spain
     /[6-9]\d{4}[ -]\d{5}/, // India
     /1[3-9]\d[ -]\d{4}[ -]\d{4}/, // China
@@ -23,6 +24,8 @@ const NORTH_AMERICAN = /^1?[2-9]\d\d[2-9]\d{6}$/;
 const DECIMAL = /^\+?\d+\.\d+(?: |$)/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:([ .])\d{3})(?:\1\d{3})+$/;
 const DATE_AND_MORE = /^[0-3]\d(?:([/-])[01]\d\1\d\d| [01]\d (?:19|20)\d\d) /;
+/** As in `Safari/6533.20.6`, and in a sum. */
+const VERSION_OR_DECIMAL = /(?<=[a-z]\/)\d+\.|\+ ?\d{5,}\.\d/iy;
 const YEARS = /^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$/;
 const LABEL_AFTER =
   /[ -]{0,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?! ?[:\w])|,? ?(?:x|ext\.? ?)\d/iy;
@@ -42,8 +45,9 @@ function isDialledAbroad({ written, digits }: Candidate): boolean {
 }
 
 export function isPhone(number: Candidate): boolean {
-  const { written, digits, text, end } = number;
+  const { written, digits, text, start, end } = number;
   if (digits.length < 7 || digits.length > (written.includes('(0)') ? 16 : 15)) return false;
+  if (holdsAt(VERSION_OR_DECIMAL, text, start)) return false;
   if (isInternational(written) && isDialledAbroad(number)) return true;
   if (NATIONAL.test(written) && !DATE_AND_MORE.test(written))
     return /^1\D|\(/.test(written) || !number.isCalled('ID');

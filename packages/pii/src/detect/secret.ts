@@ -27,6 +27,8 @@ const TOKEN = new RegExp(String.raw`(?:\b|(?<=_))(?:${PREFIXED.map(unrolled).joi
 /** `sk-learn-tutorial-for-beginners` is a slug. */
 const IS_WORDS = /^sk(?:-(?:[a-z]{1,14}|\d{1,4})){3,40}$/;
 
+const MIN_TOKEN_LENGTH = 15;
+
 const TELEGRAM = /:AA[\w-]{33}\b(?<=(\d{8,10}):.{35})/g;
 const URL_PASSWORD = /:\/\/[^\s/:"'<>]{0,128}:([^\s/"<>]{1,256})@(?=[\w[])/g;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -46,7 +48,7 @@ const NOT_A_CREDENTIAL =
   /(?:page|next|continuation|pagination|cursor|sync|resume|cancel|idempotency|client|request|[be]os|pad)[_ -]?$/i;
 /** A variable, a template, a call, a mask or a placeholder. */
 const STAND_IN =
-  /^(?:[$%][{(A-Z_]|\{|<[\w -]+>|\[|[*x.•]{3}|your|(?:\w+\??\.)+[a-z_]\w*(?:[[(!]|$)|[a-z_]\w*[[(<]|(?:\.{0,2}\/|https?:))/i;
+  /^(?:[$%][{(A-Z_]|\{|<[\w -]+>|\[|[*x.•]{3}|your|(?:\w+\??\.)+[a-z_]\w*(?:[[(!]|$)|[a-z_]\w*[[(<]|(?:\.{0,2}\/|https?:|urn:))/i;
 
 /** What schemas, forms and translations put beside the word "password". */
 const FORM_TEXT =
@@ -104,13 +106,34 @@ export function findUrlPasswords(text: string, found: Found): void {
   });
 }
 
+function findTokensIn(word: string, offset: number, found: Found): void {
+  const add = (start: number, end: number): void => {
+    found.push({ type: 'SECRET', start: offset + start, end: offset + end });
+  };
+  eachMatch(TOKEN, word, ({ 0: token, index }) => {
+    if (!IS_WORDS.test(token)) add(index, index + token.length);
+  });
+  eachMatch(TELEGRAM, word, ({ 0: key, 1: bot = '', index }) =>
+    add(index - bot.length, index + key.length),
+  );
+}
+
+/** Only a long word can hold a token. Looking for one backwards skips most characters of prose. */
+function findTokens(text: string, found: Found): void {
+  const isInWord = (at: number): boolean => text.charCodeAt(at) > 34;
+  for (let start = 0; start + MIN_TOKEN_LENGTH <= text.length; ) {
+    let at = start + MIN_TOKEN_LENGTH - 1;
+    while (at >= start && isInWord(at)) at--;
+    if (at < start) {
+      for (at = start + MIN_TOKEN_LENGTH; at < text.length && isInWord(at); ) at++;
+      findTokensIn(text.slice(start, at), start, found);
+    }
+    start = at + 1;
+  }
+}
+
 export function findSecrets(text: string, found: Found): void {
-  eachMatch(TOKEN, text, ({ 0: token, index: start }) => {
-    if (!IS_WORDS.test(token)) found.push({ type: 'SECRET', start, end: start + token.length });
-  });
-  eachMatch(TELEGRAM, text, ({ 0: key, 1: bot = '', index }) => {
-    found.push({ type: 'SECRET', start: index - bot.length, end: index + key.length });
-  });
+  findTokens(text, found);
   findPrivateKeys(text, found);
   findUrlPasswords(text, found);
   findNamedSecrets(text, found);

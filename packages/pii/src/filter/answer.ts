@@ -9,9 +9,8 @@ import { filterReasoning, mapSame, reasoningText } from './texts.js';
 function expectsJson({ output, settings }: ModelRequest): boolean {
   const format =
     settings.response_format ?? (settings.text as { format?: unknown } | undefined)?.format;
-  return (
-    output !== undefined || /^json/.test((format as { type?: string } | undefined)?.type ?? '')
-  );
+  const { type = '' } = (format ?? {}) as { type?: string };
+  return output !== undefined || type.startsWith('json');
 }
 
 /** The way back from one masked request. Only the values of that request can be restored. */
@@ -28,7 +27,7 @@ export class Answer {
     this.#context = context;
     this.#masked = masked;
     this.#masker = masker;
-    masker.restored.clear();
+    masker.placed.clear();
     const { rules } = masker.scanner;
     this.isHeld = rules.maskOutput && (expectsJson(masked.request) || !canMaskStream(rules));
     if (this.isHeld) {
@@ -71,7 +70,7 @@ export class Answer {
   }
 
   #restorer(): Restorer {
-    return new Restorer(this.#lookUp, expectsJson(this.#masked.request), this.#masker.restored);
+    return new Restorer(this.#lookUp, expectsJson(this.#masked.request), this.#masker.placed);
   }
 
   readonly #lookUp: Lookup = (placeholder) => {

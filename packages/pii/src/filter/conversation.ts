@@ -1,8 +1,10 @@
-import type { ChatMessage, ModelRequest, ProviderData } from 'kernel-filters';
+import { type ChatMessage, type ModelRequest, type ProviderData, textOf } from 'kernel-filters';
+import { findInReply } from '../detect/reply.js';
 import type { PiiSpan } from '../span.js';
 import type { MaskedText, TextMasker } from './text-masker.js';
 import {
   type Edit,
+  editContent,
   editDefinition,
   editMessage,
   editSettings,
@@ -86,7 +88,9 @@ export class Conversation {
       this.#clean.has(definition) ? definition : take(this.#definition(definition));
     const request = {
       ...given,
-      messages: given.messages.map((message) => take(this.message(message), message)),
+      messages: given.messages.map((message, i) =>
+        take(this.message(message, true, given.messages[i - 1]), message),
+      ),
       settings: take(this.#mask(given.settings, editSettings, false)),
       tools: given.tools.map(maskDefinition),
     };
@@ -96,9 +100,11 @@ export class Conversation {
   }
 
   /** `isComplete` is false where the user's detectors have not seen it, so it is not remembered. */
-  message(message: ChatMessage, isComplete = true): MaskedMessage {
+  message(message: ChatMessage, isComplete = true, previous?: ChatMessage): MaskedMessage {
     const known = this.#frozen.get(message);
     if (known) return known as MaskedMessage;
+    if (message.role === 'user' && previous?.role === 'assistant')
+      this.#readAsReply(message, previous);
     const isFrozen = isDeeplyFrozen(message);
     const signed = filterReasoning(message, this.#isSafeReasoning);
     const { sent, texts } = this.#mask(signed, editMessage, isFrozen || !isComplete);
@@ -116,6 +122,14 @@ export class Conversation {
       });
     }
     return masked;
+  }
+
+  #readAsReply(reply: ChatMessage, question: ChatMessage): void {
+    editContent(reply, (text) => {
+      const spans = findInReply(textOf(question.content), text);
+      if (spans.length > 0) this.masker.placed.set(text, spans);
+      return text;
+    });
   }
 
   /** Signed reasoning cannot be edited. If it is from an unmasked turn and has a value, it stays home. */

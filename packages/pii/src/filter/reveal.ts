@@ -42,7 +42,7 @@ export function revealCall(
   call: ToolCall,
   tools: readonly ToolDefinition[],
   lookUp: Lookup,
-  { scanner: { rules }, restored }: TextMasker,
+  { scanner: { rules }, placed }: TextMasker,
 ): ToolCall {
   const given: unknown = call.arguments ?? '';
   let json = typeof given === 'string' ? given : JSON.stringify(given);
@@ -63,7 +63,7 @@ export function revealCall(
     return value;
   };
   const restore = (text: string): string => {
-    const restorer = new Restorer(judge, true, restored);
+    const restorer = new Restorer(judge, true, placed);
     return restorer.push(text.trim()) + restorer.flush();
   };
   const masked = json;

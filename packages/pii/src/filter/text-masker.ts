@@ -37,8 +37,8 @@ export class TextMasker {
   readonly learnt = new ValueIndex();
   /** The same for the whole run, since values pass into and out of nested prompts. */
   learntInRun: ValueIndex = this.learnt;
-  /** Where values were put back into the model's latest texts. */
-  readonly restored = new Map<string, PiiSpan[]>();
+  /** Values that the latest texts alone may not give away: restored ones, and replies to a question. */
+  readonly placed = new Map<string, PiiSpan[]>();
 
   constructor(scanner: Scanner, ledger: Ledger) {
     this.scanner = scanner;
@@ -70,10 +70,10 @@ export class TextMasker {
 
   /** Adds the values that the conversation has shown elsewhere, and learns this text's. */
   find(text: string, asked: readonly PiiSpan[] = []): PiiSpan[] {
-    const { scanner, ledger, learnt, learntInRun, restored } = this;
+    const { scanner, ledger, learnt, learntInRun } = this;
     const folded = fold(text);
     const own = this.findOwn(text, asked, folded);
-    const placed = (restored.size > 0 && restored.get(text)) || ledger.repeatsIn(text);
+    const placed = (this.placed.size > 0 && this.placed.get(text)) || ledger.repeatsIn(text);
     if (own.length + placed.length + learnt.size + learntInRun.size === 0) return own;
     // The model gets its own "<EMAIL_1>s" back, not a new placeholder for a longer address.
     const exact = scanner.settle(text, placed);

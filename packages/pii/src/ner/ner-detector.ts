@@ -118,6 +118,8 @@ export function nerDetector(options: NerOptions = {}): NerDetector {
   return {
     types: [...new Set(labels.values())],
     detect: (text, { signal } = {}) => detect(text, signal),
-    load: async () => void (await ready()),
+    async load() {
+      await ready();
+    },
   };
 }
