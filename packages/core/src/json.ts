@@ -55,3 +55,13 @@ export function deepFreeze<T>(value: T, depth = 0): T {
   Object.freeze(value);
   return value;
 }
+
+/** Every string in a value's literals and arrays. */
+export function stringsIn(value: unknown, seen = new Set<unknown>()): string[] {
+  if (typeof value === 'string') return [value];
+  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
+  seen.add(value);
+  return isPlain(value) || Array.isArray(value)
+    ? Object.values(value).flatMap((item) => stringsIn(item, seen))
+    : [];
+}

@@ -311,6 +311,8 @@ inBothModes('function filters', ({ chat, invoke, invokePrompt, isStreaming }) =>
 
   test.each([
     ['terminate', true],
+    ['response', {}],
+    ['renderedPrompt', 'x'],
     ['result', 42],
     ['arguments', null],
   ])('setting %s to %p in this stage throws', async (key, value) => {

@@ -103,6 +103,23 @@ inBothModes('a history', ({ chat }) => {
     expect(model.requests).toEqual([]);
   });
 
+  test.each([
+    ['throws', () => Promise.reject(new Error('cannot scan')), 'cannot scan'],
+    ['hangs past an abort', (abort) => (abort(), new Promise(() => {})), 'aborted'],
+  ])('loses the content whose beforeStore edit %s, and the run rejects', async (_, edit, error) => {
+    const { kernel, history } = setup();
+    const controller = new AbortController();
+    kernel.filters.push((context, next) => {
+      context.allowStreaming();
+      context.beforeStore((m) => (m.role === 'user' ? edit(() => controller.abort()) : m));
+      return next();
+    });
+    await expect(chat(kernel, 'secret', { history, signal: controller.signal })).rejects.toThrow(
+      error,
+    );
+    expect(contents(history)).toEqual(['(withheld)', 'answer']);
+  });
+
   test('keeps the new messages as beforeStore left them, also when the run fails', async () => {
     const { kernel, history } = setup([calls('a', 'b'), { error: new Error('down') }]);
     history.addSystemMessage('old');

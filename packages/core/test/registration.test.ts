@@ -155,6 +155,7 @@ test.each([
   ['a method that is not a function', { onPromptRender: true }],
   ['an order that is not a number', { order: Number.NaN, onPromptRender() {} }],
   ['a class', class Guard {}],
+  ['a mistyped method beside a right one', { onPromptRender() {}, onChatCompletions() {} }],
   ['a promise', Promise.resolve()],
   ['nothing', undefined],
 ])('pushing %s throws and adds nothing', (_, filter) => {

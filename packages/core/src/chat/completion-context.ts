@@ -45,7 +45,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
     super(
       invocation.scope,
       invocation.function,
-      invocation.arguments,
+      invocation.args,
       invocation,
       invocation.cancellation,
     );

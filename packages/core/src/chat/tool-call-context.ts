@@ -1,10 +1,11 @@
+import type { ArgumentVersion } from '../filters/argument-trail.js';
 import type { AutoFunctionInvocationContext, FunctionResult } from '../filters/context.js';
 import type { Frame } from '../filters/frame.js';
 import { ResultSlot } from '../filters/result-slot.js';
 import { StageContext } from '../filters/stage-context.js';
 import type { Callable } from '../functions/callable.js';
 import { Invocation } from '../functions/invocation.js';
-import type { Arguments } from '../functions/kernel-function.js';
+
 import type { Cancellation } from '../run/cancellation.js';
 import type { ChatHistory } from './history.js';
 import type { ModelSettings } from './model.js';
@@ -30,7 +31,7 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
   readonly #slot = new ResultSlot();
   #terminate = false;
 
-  constructor(site: RoundSite, call: Slot, fn: Callable, args: Arguments) {
+  constructor(site: RoundSite, call: Slot, fn: Callable, args: ArgumentVersion) {
     super(site.invocation.scope, fn, args, site.invocation, site.cancellation);
     this.toolCallId = call.call.id;
     this.requestSequenceIndex = site.round.turn.requests - 1;
@@ -64,12 +65,12 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
     this.#slot.set(this.toResult(given));
   }
 
-  override get terminate(): boolean {
+  get terminate(): boolean {
     return this.#terminate;
   }
 
   /** A paused call has not happened yet; its filters decide again when it is resumed. */
-  override set terminate(wanted: boolean) {
+  set terminate(wanted: boolean) {
     const terminate = Boolean(wanted) && this.status !== 'paused';
     this.#site.round.terminations += Number(terminate) - Number(this.#terminate);
     this.#terminate = terminate;
@@ -93,7 +94,7 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
       this.status = 'terminated';
       return Promise.resolve();
     }
-    const invocation = new Invocation(this.function, this.arguments, {
+    const invocation = new Invocation(this.function, this.args, {
       origin: 'model',
       scope: this.scope,
       parent: this.parent,
@@ -102,7 +103,7 @@ export class ToolCallContext extends StageContext implements AutoFunctionInvocat
       toolCall: this,
     });
     await invocation.run();
-    this.adoptArguments(invocation.arguments);
+    this.args.adopt(invocation.args);
     this.adoptStatus(invocation);
     if (!invocation.hasAnswer) return;
     // However a nested prompt's own loop ended, this call has its value.

@@ -103,7 +103,8 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
         ` Correct them: ${describeIssues(checked.issues)}`,
       );
     } else {
-      answer = await runCall(site, slot, new ToolCallContext(site, slot, target, checked.value));
+      const args = { current: checked.value, input: slot.arguments as Arguments };
+      answer = await runCall(site, slot, new ToolCallContext(site, slot, target, args));
     }
   }
   const [outcome, result] = answer;
@@ -124,7 +125,8 @@ async function answerCall(site: Site, slot: Slot): Promise<void> {
 }
 
 function findTarget({ invocation, round, offered }: Site, slot: Slot): Callable | Refusal {
-  if (round.terminations > 0) return { outcome: 'skipped', reason: RUN_ENDED };
+  if (round.terminations > 0 || invocation.isCalledOff)
+    return { outcome: 'skipped', reason: RUN_ENDED };
   const { name, blocked } = slot.given;
   if (blocked) return { outcome: 'blocked', reason: blocked.reason, blockedBy: blocked.by };
   const fn = offered.some((tool) => tool.name === name) && invocation.scope.registry.find(name);
@@ -170,7 +172,7 @@ async function runCall(site: Site, slot: Slot, context: ToolCallContext): Promis
     else if (progress.work === 'done') answer = ['failed', NOTICE.failed];
     else answer = ['failed', withoutResult(progress.work, 'It took too long, or was cancelled.')];
   } finally {
-    if (context.terminate) site.round.turn.noteTermination(slot, context.result);
+    if (context.terminate) site.round.turn.noteTermination(slot, context);
   }
   if (answer[0] !== 'paused') site.round.turn.noteProgress(slot);
   return answer;
@@ -181,6 +183,7 @@ function toAnswer(context: ToolCallContext, { progress }: Slot): Answer {
   if (status === 'paused')
     return ['paused', progress.pause ? NOTICE.waiting : NOTICE.waitingInside];
   if (!context.hasAnswer) {
+    if (progress.hasFailed && progress.work === 'done') return ['failed', NOTICE.failed];
     return [status === 'blocked' ? 'blocked' : 'skipped', withoutResult(progress.work, reason)];
   }
   const { value } = context.result;

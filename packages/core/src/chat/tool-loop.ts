@@ -64,7 +64,7 @@ export async function runPrompt(invocation: Invocation, prompt: PromptBody): Pro
   const options = loopOptions(invocation, prompt);
   const { scope, cancellation } = invocation;
   const chains = scope.chains.for(invocation.function);
-  if (turn.needsRendering(invocation.arguments)) {
+  if (turn.needsRendering(invocation.args.current)) {
     const render = new RenderContext(invocation, prompt, options.settings);
     await dispatch(render, chains['prompt-render']);
     cancellation.throwIfAborted();
@@ -78,6 +78,7 @@ export async function runPrompt(invocation: Invocation, prompt: PromptBody): Pro
       invocation.status = 'terminated';
       return invocation.finish({ ...turn.termination.result, usage: invocation.usage });
     }
+    if (invocation.isCalledOff) return void (invocation.status = 'terminated');
     if (turn.round?.isWaiting) return void (invocation.status = 'paused');
     turn.round = undefined;
 

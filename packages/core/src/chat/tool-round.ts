@@ -63,7 +63,7 @@ export class ToolRound {
     this.completion = completion;
 
     this.slots = calls.map((call, i) =>
-      toSlot(call, completion ? turn.claimId(call.id) : call.id, i),
+      toSlot(call, completion ? turn.callIds.claim(call.id) : call.id, i),
     );
     const toolCalls = this.slots.map(({ call }) => call);
     this.request = { ...message, role: 'assistant', content, toolCalls };

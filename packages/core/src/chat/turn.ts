@@ -1,52 +1,39 @@
 import { KernelError } from '../errors.js';
 import { isTracer } from '../filters/chains.js';
-import type { FunctionResult, MessageEdit } from '../filters/context.js';
+import type { FunctionResult } from '../filters/context.js';
+import { FilterOrder } from '../filters/filter.js';
 import { promptOf } from '../functions/callable.js';
 import type { Invocation } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { copyData, isSameData } from '../json.js';
 import { RenderContext } from '../prompts/render-context.js';
+import type { Call } from '../prompts/template.js';
+import type { Cancellation } from '../run/cancellation.js';
+import { CallIds } from './call-ids.js';
 import { ChatHistory, invalidHistory } from './history.js';
-import { findMessageProblem, findPairingProblem } from './history-check.js';
-import { type ChatMessage, textOf, valueToText } from './message.js';
-import { withoutResult } from './notices.js';
+import { findPairingProblem } from './history-check.js';
+import type { ChatMessage } from './message.js';
+import { RUN_ENDED, withoutResult } from './notices.js';
+import type { StoreEdits } from './store-edits.js';
+import type { ToolCallContext } from './tool-call-context.js';
 import type { Slot, ToolRound } from './tool-round.js';
 
 const busy = new WeakSet<ChatHistory>();
 
-/** OpenAI takes call ids of at most 40 characters. */
-const MAX_ID_LENGTH = 40;
-
-/** Nine letters and digits suit every server. */
-const newCallId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 9);
-
-const WITHHELD = '(withheld)';
-
-function withheld({ role, toolCalls, toolCallId }: ChatMessage): ChatMessage {
-  if (role === 'tool') return { role, toolCallId, content: WITHHELD };
-  if (!toolCalls) return { role, content: WITHHELD };
-  const calls = toolCalls.map(({ id, name }) => ({ id, name, arguments: '{}' }));
-  return { role, content: '', toolCalls: calls };
-}
-
-function parseLike(original: unknown, text: string): unknown {
-  try {
-    return typeof original === 'string' ? text : JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** One prompt's addition to a history. It grows in place, and is kept or undone when the run ends. */
 export class Turn {
   readonly history: ChatHistory;
-  readonly edits: MessageEdit[] = [];
+  edits: StoreEdits | undefined;
+  /** The template's finished calls. */
+  templateCalls: Map<Call, { readonly args: Arguments; readonly text: string }> | undefined;
   renderedPrompt: string | undefined;
   rounds = 0;
   requests = 0;
   /** The round that is running, or waiting for approval. */
   round: ToolRound | undefined;
-  termination: { readonly slot: Slot; readonly result: FunctionResult } | undefined;
+  termination:
+    | { readonly slot: Slot; readonly result: FunctionResult; readonly reason?: string }
+    | undefined;
   isClosed = false;
   readonly #isShared: boolean;
   readonly #before: readonly ChatMessage[];
@@ -55,7 +42,9 @@ export class Turn {
   #hasQuestion = false;
   /** Something happened that must stay on record. */
   #hasEffects = false;
-  #callIds: Set<string> | undefined;
+  #callIds: CallIds | undefined;
+  /** A prompt filter answered before rendering, and left the arguments like this. */
+  #unrendered: Arguments | undefined;
   #rejectedAnswers: ChatMessage[] | undefined;
   #modelAnswer: { readonly text?: string; readonly message?: ChatMessage } | undefined;
 
@@ -97,7 +86,7 @@ export class Turn {
   }
 
   ask(invocation: Invocation, render: RenderContext): void {
-    if (render.result && !render.hasRendered) return;
+    if (render.result && !render.hasRendered) return void (this.#unrendered = render.args.current);
     const question = render.messages();
     if (question.length === 0 && !render.result) {
       throw new KernelError(
@@ -108,19 +97,11 @@ export class Turn {
     for (const message of question) this.history.add(message);
     this.renderedPrompt = render.renderedPrompt;
     this.#hasQuestion = question.length > 0;
-    if (!render.result) this.#askedWith = copyData(invocation.arguments);
+    if (!render.result) this.#askedWith = copyData(invocation.args.current);
   }
 
-  /** Keeps an id unless it is missing, too long or used before in this conversation. */
-  claimId(given: unknown): string {
-    const used = (this.#callIds ??= new Set());
-    if (used.size === 0) {
-      for (const { toolCallId } of this.history.slice()) if (toolCallId) used.add(toolCallId);
-    }
-    let id = typeof given === 'string' && given.length <= MAX_ID_LENGTH ? given : '';
-    while (!id || used.has(id)) id = newCallId();
-    used.add(id);
-    return id;
+  get callIds(): CallIds {
+    return (this.#callIds ??= new CallIds(this.history));
   }
 
   openRound(round: ToolRound): void {
@@ -146,32 +127,45 @@ export class Turn {
   }
 
   /** Of concurrent calls that terminate, the first in call order gives the value. */
-  noteTermination(slot: Slot, result: FunctionResult): void {
-    if (slot.index < (this.termination?.slot.index ?? Infinity))
-      this.termination = { slot, result };
+  noteTermination(slot: Slot, { result, reason }: ToolCallContext): void {
+    if (slot.index > (this.termination?.slot.index ?? Infinity)) return;
+    this.termination = { slot, result, reason };
   }
 
   noteAnswer(text: string | undefined, message: ChatMessage | undefined): void {
     this.#modelAnswer = { text, message };
   }
 
-  /** Leaves the history valid and true, and frees it. `invocation` is absent if the run failed. */
-  async close(invocation: Invocation | undefined): Promise<void> {
+  /** Leaves the history valid and true, and frees it. */
+  async close(
+    cancellation: Cancellation,
+    invocation: Invocation | undefined,
+    hasFailed: boolean,
+  ): Promise<void> {
     if (this.isClosed) return;
-    const status = invocation?.status;
+    const status = hasFailed ? undefined : invocation?.status;
     let isKept = this.#hasEffects;
     try {
       if (!this.#isShared && status !== 'paused') return;
       this.round?.abandon(status === 'paused');
       if (invocation?.isReplaced) this.#withholdUnseenText(invocation);
       if (status === 'terminated' || status === 'paused') isKept = true;
-      else if (invocation && status !== 'blocked') isKept = await this.#addAnswer(invocation);
+      else if (invocation && status && status !== 'blocked')
+        isKept = await this.#addAnswer(invocation);
     } finally {
       this.isClosed = true;
-      if (!isKept && this.#isShared) this.history.reset(this.#before);
-      else if (this.#isShared || isKept) await this.applyEdits();
-      busy.delete(this.history);
+      try {
+        if (!isKept && this.#isShared) this.history.reset(this.#before);
+        else if (this.edits && (this.#isShared || status === 'paused'))
+          await this.applyEdits(cancellation);
+      } finally {
+        busy.delete(this.history);
+      }
     }
+  }
+
+  async applyEdits(cancellation: Cancellation): Promise<void> {
+    await this.edits?.applyTo(this.history, this.#added(), cancellation);
   }
 
   async #addAnswer(invocation: Invocation): Promise<boolean> {
@@ -186,15 +180,22 @@ export class Turn {
 
   /**
    * A filter answered before the prompt was rendered. The question is stored only if that takes no
-   * side effect and bypasses no other prompt filter, since the next turn would send it to the model.
+   * side effect and passes no filter that might have edited it, since the next turn will send it.
    */
   async #askForTheRecord(invocation: Invocation): Promise<boolean> {
-    const prompt = promptOf(invocation.function);
-    const layers = invocation.scope.chains.for(invocation.function)['prompt-render'];
-    const { length } = layers.filter(({ source }) => !isTracer(source));
-    if (!prompt || prompt.template.hasCalls || length > (invocation.workResult ? 1 : 0))
-      return false;
+    const { function: fn, skipper } = invocation;
+    const prompt = promptOf(fn);
+    const chains = invocation.scope.chains.for(fn);
+    const outer = chains['function-invocation'];
+    const skipped = skipper ? outer.slice(outer.indexOf(skipper) + 1) : [];
+    const editors = [
+      ...skipped.filter(({ order }) => order < FilterOrder.policy),
+      ...chains['prompt-render'],
+    ];
+    const { length } = editors.filter(({ source }) => !isTracer(source));
+    if (!prompt || prompt.template.hasCalls || length > (this.#unrendered ? 1 : 0)) return false;
     const render = new RenderContext(invocation, prompt, {});
+    render.args.current = this.#unrendered ?? render.args.current;
     try {
       await render.work();
       this.ask(invocation, render);
@@ -213,40 +214,9 @@ export class Turn {
     }
     const slot = this.termination?.slot;
     if (slot?.outcome !== 'completed') return;
-    const { reason, answerText } = invocation;
-    this.round?.record(
-      slot,
-      slot.outcome,
-      reason ? withoutResult(slot.progress.work, reason) : answerText,
-    );
-  }
-
-  /** A paused prompt's arguments are stored too, and it will not render them again. */
-  async editArguments(args: Arguments): Promise<Arguments> {
-    const edited = { ...args };
-    for (const [key, value] of Object.entries(args)) {
-      const text = valueToText(value);
-      const { content } = await this.#edit({ role: 'user', content: text });
-      if (content !== text) edited[key] = parseLike(value, textOf(content));
-    }
-    return edited;
-  }
-
-  async applyEdits(): Promise<void> {
-    for (const [index, original] of this.edits.length > 0 ? this.#added() : []) {
-      const message = await this.#edit(original);
-      if (message !== original) this.history.splice(index, 1, message);
-    }
-  }
-
-  async #edit(original: ChatMessage): Promise<ChatMessage> {
-    try {
-      let message = original;
-      for (const edit of this.edits) message = await edit(message);
-      return findMessageProblem(message) ? withheld(original) : message;
-    } catch {
-      return withheld(original);
-    }
+    const { reason = RUN_ENDED, hasAnswer } = invocation;
+    const content = hasAnswer ? invocation.answerText : withoutResult(slot.progress.work, reason);
+    this.round?.record(slot, slot.outcome, content);
   }
 
   #added(): [number, ChatMessage][] {

@@ -13,8 +13,11 @@ export const STAGE_METHODS = {
 const STAGES = Object.keys(STAGE_METHODS) as Stage[];
 const METHODS = [...Object.values(STAGE_METHODS), 'onToolCallRefused', 'wrapFilter'] as const;
 
+const NEAR_METHOD = /^on(functionInvo|promptRend|autoFunc|chatComp|toolCallRef)/i;
+
 export interface Layer {
   readonly name: string;
+  readonly order: number;
   readonly method: FilterFunction<AnyContext>;
   /** What the user registered. */
   readonly source: FilterInput;
@@ -38,6 +41,9 @@ export function checkFilter(input: unknown): void {
     const methods = Object.values(STAGE_METHODS).join(', ');
     throw invalidFilter(`A filter is a function, or an object with one of: ${methods}.`);
   }
+  const members = [filter, Object.getPrototypeOf(filter) ?? {}].flatMap(Object.getOwnPropertyNames);
+  const typo = members.find((key) => NEAR_METHOD.test(key) && !METHODS.some((m) => m === key));
+  if (typo) throw invalidFilter(`A filter has no method ${typo}. Valid: ${METHODS.join(', ')}.`);
   const broken = present.find((method) => typeof filter[method] !== 'function');
   if (broken) throw invalidFilter(`A filter's ${broken} must be a function.`);
   if (filter.order !== undefined && (typeof filter.order !== 'number' || isNaN(filter.order))) {
@@ -87,14 +93,14 @@ function compile(inputs: readonly FilterInput[]): Chains {
     .sort((a, b) => (a.order === b.order ? edge(a) - edge(b) : a.order - b.order));
   const tracers = members.filter(({ filter }) => filter.wrapFilter);
   const layersOf = (stage: Stage): Layer[] =>
-    members.flatMap(({ filter, name, source }) => {
+    members.flatMap(({ filter, name, order, source }) => {
       let method = filter[STAGE_METHODS[stage]]?.bind(filter) as Layer['method'] | undefined;
       if (!method) return [];
       for (const tracer of tracers) {
         if (tracer.source === source) continue;
         method = tracer.filter.wrapFilter?.(method, { name, stage }) ?? method;
       }
-      return { name, method, source };
+      return { name, order, method, source };
     });
   return {
     ...(Object.fromEntries(STAGES.map((s) => [s, layersOf(s)])) as Record<Stage, Layer[]>),

@@ -32,7 +32,7 @@ export interface FilterContext<State = KernelState> {
   /** Assigning a new object has it validated again at `next`. `chat`'s text is `message`. */
   arguments: Arguments;
   readonly state: State;
-  /** An assigned signal covers the inner filters and the work, in addition to the one before. */
+  /** An assigned signal ends the work and reaches the inner filters, beside the one before. */
   signal: AbortSignal;
   readonly isStreaming: boolean;
   /** The same for every call of a run, and after `resume`. */
@@ -108,7 +108,7 @@ export interface FunctionInvocationContext<State = KernelState>
   readonly hasRun: boolean;
   /**
    * Edits each message that this turn adds, before the history keeps it, however the turn ends.
-   * A message whose edit throws is kept without its content.
+   * If an edit throws, its message is kept without content and the run rejects.
    */
   beforeStore(edit: MessageEdit): void;
   /**

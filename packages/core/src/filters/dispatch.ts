@@ -1,5 +1,4 @@
 import { KernelError } from '../errors.js';
-import { parseArguments } from '../functions/callable.js';
 import { Cancellation } from '../run/cancellation.js';
 import type { Layer } from './chains.js';
 import type { AnyContext } from './context.js';
@@ -33,7 +32,7 @@ function enter(
       return refusal(error);
     }
     const inner =
-      context.hasNewArguments || (index + 1) % LAYERS_PER_STACK === 0
+      context.args.isNew || (index + 1) % LAYERS_PER_STACK === 0
         ? enterLater(context, layers, index + 1, frame)
         : enter(context, layers, index + 1, frame);
     return (frame.pending = inner);
@@ -52,7 +51,10 @@ function enter(
 
 function work(context: StageContext, outer: Frame): Promise<void> {
   return context.work().then(
-    () => resume(context, outer),
+    () => {
+      context.keepLateBlock();
+      return resume(context, outer);
+    },
     (error: unknown) => {
       (context.workErrors ??= []).push(error);
       throwTo(context, outer, error);
@@ -68,9 +70,8 @@ async function enterLater(
   frame: Frame,
 ): Promise<void> {
   try {
-    const { function: fn, arguments: args, hasNewArguments } = context;
-    const source = ` from the filter "${frame.layer.name}"`;
-    context.adoptArguments(await (hasNewArguments ? parseArguments(fn, args, source) : args));
+    const { function: fn, args } = context;
+    await (args.isNew ? args.revalidate(fn, ` from the filter "${frame.layer.name}"`) : DONE);
     context.cancellation.throwIfAborted();
   } catch (error) {
     throwTo(context, frame, error);
@@ -91,6 +92,7 @@ function begin(context: StageContext, frame: Frame, given: unknown): boolean {
   const { signal, cancellation } = frame;
   cancellation.throwIfAborted();
   context.beginAttempt(frame);
+  context.args.rewind(frame);
   frame.calledNext = true;
   if (signal) {
     if (signal.aborted) {
@@ -114,6 +116,7 @@ function leave(context: StageContext, frame: Frame): Promise<void> | void {
     return fail(context, frame, error);
   }
   const { outer } = frame;
+  if (!frame.calledNext) context.skipper = frame.layer;
   if (!outer) return void (context.frame = undefined);
   // A filter that skips `next` may finish in the very tick of an outer one that forgot to await it.
   return frame.calledNext ? resume(context, outer) : DONE.then(() => resume(context, outer));
@@ -152,6 +155,7 @@ function restore(context: StageContext, frame: Frame): void {
   if (frame.signal && context.cancellation !== frame.cancellation) context.cancellation.release();
   context.cancellation = frame.cancellation;
   frame.pending = undefined;
+  context.args.noteReturn(frame);
 }
 
 function misuse(frame: Frame, what: string): KernelError {

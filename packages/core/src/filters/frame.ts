@@ -1,6 +1,8 @@
 import type { ModelRequest } from '../chat/model.js';
+import type { Arguments } from '../functions/kernel-function.js';
 import type { Cancellation } from '../run/cancellation.js';
 import type { TextEditor } from '../streaming/text-editor.js';
+import type { ArgumentVersion } from './argument-trail.js';
 import type { Layer } from './chains.js';
 import type { AnswerCheck } from './context.js';
 
@@ -21,6 +23,12 @@ export class Frame {
   flow: 'held' | 'silent' | 'live' = 'held';
   editor: TextEditor | undefined = undefined;
   checks: AnswerCheck[] | undefined = undefined;
+  /** The filter has read or assigned the arguments. */
+  hasArguments = false;
+  /** The arguments as its `next` got them, kept once an inner filter has had them. */
+  passed: ArgumentVersion | undefined = undefined;
+  /** A copy of the arguments as its `next` left them. */
+  received: Arguments | undefined = undefined;
   /** The filter's own copy, made when it first looks. */
   request: ModelRequest | undefined = undefined;
 

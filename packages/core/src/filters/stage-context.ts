@@ -9,6 +9,8 @@ import type { KernelState } from '../run/options.js';
 import type { Status } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
 import type { TextEditor } from '../streaming/text-editor.js';
+import { ArgumentTrail, type ArgumentVersion } from './argument-trail.js';
+import type { Layer } from './chains.js';
 import type { FilterContext, FunctionResult, Stage } from './context.js';
 import type { Frame } from './frame.js';
 
@@ -26,25 +28,28 @@ export abstract class StageContext implements FilterContext {
   declare blockedBy: string | undefined;
   /** The filter whose own code is running, or the innermost one during the work. */
   declare frame: Frame | undefined;
-  declare hasNewArguments: boolean;
+  declare readonly args: ArgumentTrail;
+  /** The innermost filter that returned without calling `next`. */
+  declare skipper: Layer | undefined;
+  /** A block that came while the work was running, as from a moderation call beside `next`. */
+  declare lateBlock: { readonly reason: string; readonly by: string } | undefined;
   /** What the work threw, as opposed to a filter. */
   declare workErrors: unknown[] | undefined;
-  declare private currentArguments: Arguments;
 
   constructor(
     scope: Scope,
     fn: Callable,
-    args: Arguments,
+    args: ArgumentVersion,
     parent: Invocation | undefined,
     cancellation: Cancellation,
   ) {
     this.scope = scope;
     this.function = fn;
-    this.currentArguments = args;
+    this.args = new ArgumentTrail(args.current, args.input);
     this.parent = parent;
     this.cancellation = cancellation;
     this.status = this.reason = this.blockedBy = this.frame = this.workErrors = undefined;
-    this.hasNewArguments = false;
+    this.skipper = this.lateBlock = undefined;
   }
 
   /** The innermost step. It takes at least one tick, which lets a forgotten `await` show. */
@@ -90,37 +95,41 @@ export abstract class StageContext implements FilterContext {
   }
 
   get arguments(): Arguments {
-    return this.currentArguments;
+    this.handOutArguments();
+    return this.args.current;
   }
 
   set arguments(args: Arguments) {
     if (!isRecord(args)) throw this.slip('set arguments to something that is not an object');
-    this.currentArguments = args;
-    this.hasNewArguments = true;
-  }
-
-  set terminate(_: boolean) {
-    throw this.slip(
-      `set terminate in the ${this.stage} stage. Only auto-function-invocation filters can; use block() here`,
-    );
+    this.handOutArguments();
+    this.args.current = args;
+    this.args.isNew = true;
   }
 
   block(reason?: string): void {
-    const name = this.filterName;
-    if (this.frame) this.frame.stopped = true;
+    const { frame } = this;
+    const isLate = frame?.pending !== undefined;
+    // Every filter is then waiting in `next`, and nothing tells which of them is calling.
+    const name = isLate && frame.outer ? 'unknown' : this.filterName;
+    for (let stopped = frame; stopped; stopped = isLate ? stopped.outer : undefined)
+      stopped.stopped = true;
     this.dropAnswer();
     this.status = 'blocked';
     this.reason = reason || `Blocked by the filter "${name}".`;
     this.blockedBy = name;
+    if (isLate) this.lateBlock = { reason: this.reason, by: name };
+  }
+
+  /** Called when the work has ended, since it overwrites the status. */
+  keepLateBlock(): void {
+    if (!this.lateBlock) return;
+    this.dropAnswer();
+    this.status = 'blocked';
+    ({ reason: this.reason, by: this.blockedBy } = this.lateBlock);
   }
 
   isFilterError(error: unknown): boolean {
     return this.scope.run.isFault(error);
-  }
-
-  adoptArguments(valid: Arguments): void {
-    this.currentArguments = valid;
-    this.hasNewArguments = false;
   }
 
   /** Takes over how an inner chain ended. */
@@ -143,6 +152,7 @@ export abstract class StageContext implements FilterContext {
 
   /** Called when a filter has returned. */
   conclude(): void {
+    this.keepLateBlock();
     if (this.status === 'blocked' || this.status === 'paused') this.dropAnswer();
     else if (this.hasAnswer) this.status ??= 'completed';
     else if (this.status !== 'terminated') this.block();
@@ -151,11 +161,15 @@ export abstract class StageContext implements FilterContext {
   /** Applies a filter's `transformText` to the finished work. */
   async editText(_editor: TextEditor): Promise<void> {}
 
+  protected handOutArguments(): void {
+    this.args.handTo(this.frame);
+  }
+
   protected get filterName(): string {
     return this.frame?.layer.name ?? 'kernel';
   }
 
-  protected slip(what: string): KernelError {
+  slip(what: string): KernelError {
     return new KernelError('invalid-context', `The filter "${this.filterName}" ${what}.`);
   }
 
@@ -165,4 +179,13 @@ export abstract class StageContext implements FilterContext {
     if (isRecord(given) && 'value' in given) return given as unknown as FunctionResult;
     throw this.slip('set result to something other than { value }');
   }
+}
+
+// Each stage overrides the members that it has. Setting any other must not pass for an edit.
+for (const member of ['terminate', 'result', 'renderedPrompt', 'request', 'response', 'model']) {
+  Object.defineProperty(StageContext.prototype, member, {
+    set(this: StageContext) {
+      throw this.slip(`set ${member}, which the ${this.stage} stage does not have`);
+    },
+  });
 }

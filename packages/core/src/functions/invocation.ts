@@ -1,9 +1,11 @@
 import type { ChatHistory } from '../chat/history.js';
 import { valueToText } from '../chat/message.js';
 import type { ChatModel, FinishReason, Usage } from '../chat/model.js';
+import { StoreEdits } from '../chat/store-edits.js';
 import type { ToolCallContext } from '../chat/tool-call-context.js';
 import { runPrompt } from '../chat/tool-loop.js';
 import { Turn } from '../chat/turn.js';
+import type { ArgumentVersion } from '../filters/argument-trail.js';
 import type {
   AnswerCheck,
   FunctionInvocationContext,
@@ -29,6 +31,8 @@ import { parseOutput } from './prompt-function.js';
 export class Progress {
   /** `cut-off` also while it runs: the outcome is unknown until it returns or throws by itself. */
   work: 'not-run' | 'cut-off' | 'done' = 'not-run';
+  /** The last attempt threw. */
+  hasFailed = false;
   turn: Turn | undefined = undefined;
   resumption: Resumption | undefined = undefined;
   pause:
@@ -47,6 +51,22 @@ export interface CallSite {
   readonly queue?: EventQueue | undefined;
 }
 
+interface WorkResult {
+  readonly value: unknown;
+  /** The model's answer, from which the value was made. */
+  readonly text: string | undefined;
+  /** A prompt's object as it was. The history has its text, so an edit in place must show. */
+  readonly json: string | undefined;
+}
+
+function jsonOf(value: unknown): string | undefined {
+  try {
+    return valueToText(value);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The function-invocation stage. */
 export class Invocation extends TextContext implements FunctionInvocationContext {
   readonly stage = 'function-invocation';
@@ -61,12 +81,12 @@ export class Invocation extends TextContext implements FunctionInvocationContext
   /** A filter's error in a call that the native body made. The body cannot swallow it. */
   nestedFault: { readonly error: unknown } | undefined;
   /** The value that the work gave, as transforms left it. Any other is a filter's replacement. */
-  workResult: { readonly value: unknown; readonly text?: string } | undefined;
+  workResult: WorkResult | undefined;
   readonly #slot = new ResultSlot();
   #inputTokens = 0;
   #outputTokens = 0;
 
-  constructor(fn: Callable, args: Arguments, site: CallSite) {
+  constructor(fn: Callable, args: ArgumentVersion, site: CallSite) {
     super(site.scope, fn, args, site.parent, site.cancellation);
     this.origin = site.origin;
     this.toolCall = site.toolCall;
@@ -110,6 +130,10 @@ export class Invocation extends TextContext implements FunctionInvocationContext
     return this.progress.turn?.renderedPrompt;
   }
 
+  set renderedPrompt(_: string | undefined) {
+    throw this.slip('set renderedPrompt, which only a prompt-render filter can');
+  }
+
   get usage(): Usage {
     return { inputTokens: this.#inputTokens, outputTokens: this.#outputTokens };
   }
@@ -137,7 +161,8 @@ export class Invocation extends TextContext implements FunctionInvocationContext
   }
 
   beforeStore(edit: MessageEdit): void {
-    this.progress.turn?.edits.push(edit);
+    const { turn } = this.progress;
+    if (turn) (turn.edits ??= new StoreEdits()).add(edit);
   }
 
   beforeFinish(check: AnswerCheck): void {
@@ -170,14 +195,27 @@ export class Invocation extends TextContext implements FunctionInvocationContext
   /** Ends the work with a value. `text` is a model's answer, from which the value was made. */
   finish(result: FunctionResult, text?: string): void {
     this.#slot.set(result);
-    this.workResult = { value: result.value, text };
+    this.#noteWork(result.value, text);
     this.status ??= 'completed';
   }
 
-  /** Whether a filter put another value in the place of the work's, or withheld it. */
+  #noteWork(value: unknown, text: string | undefined): void {
+    const json = this.progress.turn && typeof value === 'object' ? jsonOf(value) : undefined;
+    this.workResult = { value, text, json };
+  }
+
+  /** Whether a filter changed the work's value, withheld it, or failed on it. */
   get isReplaced(): boolean {
-    const { workResult, status } = this;
-    return !!workResult && (status === 'blocked' || !Object.is(workResult.value, this.answer));
+    const { workResult, answer } = this;
+    if (!workResult) return false;
+    if (!this.hasAnswer || !Object.is(workResult.value, answer)) return true;
+    return workResult.json !== undefined && workResult.json !== jsonOf(answer);
+  }
+
+  /** A filter has blocked, or a tool call has terminated, around this invocation while it runs. */
+  get isCalledOff(): boolean {
+    const { toolCall, lateBlock, parent } = this;
+    return Boolean(lateBlock || toolCall?.lateBlock || toolCall?.isEnding || parent?.isCalledOff);
   }
 
   /** The answer as the history and a stream get it. */
@@ -189,27 +227,31 @@ export class Invocation extends TextContext implements FunctionInvocationContext
   /** The answer, if a stream has not had it piece by piece. */
   get unsentText(): string {
     const isAnswer = this.status === 'completed' || this.status === 'round-limit';
-    return isAnswer && !this.hasStreamed ? this.answerText : '';
+    if (!isAnswer || this.hasStreamed) return '';
+    return this.progress.turn ? this.answerText : (jsonOf(this.answer) ?? '');
   }
 
   async work(): Promise<void> {
     const { progress, function: fn } = this;
     const { pending, decision } = progress.resumption ?? {};
     progress.pause = this.workResult = undefined;
-    if (this.toolCall?.isEnding) {
+    if (this.toolCall && this.isCalledOff) {
       this.status = 'terminated';
       return Promise.resolve();
     }
     if (pending && !decision?.approved) {
-      this.block(decision?.reason ?? 'It was not approved.');
+      this.status = 'blocked';
+      this.reason = decision?.reason ?? 'It was not approved.';
       this.blockedBy = pending.pausedBy;
       return Promise.resolve();
     }
     this.cancellation.throwIfAborted();
     progress.work = 'cut-off';
+    progress.hasFailed = true;
     this.toolCall?.markStarted();
     try {
       await (typeof fn.body === 'function' ? runNative(this, fn.body) : runPrompt(this, fn.body));
+      progress.hasFailed = false;
     } finally {
       if (!this.cancellation.aborted) progress.work = 'done';
     }
@@ -227,7 +269,7 @@ export class Invocation extends TextContext implements FunctionInvocationContext
     if (text === before) return;
     const value = schema && json ? await parseOutput(this.function, schema, text) : text;
     this.#slot.set({ ...result, value });
-    if (this.workResult && !isReplaced) this.workResult = { value, text };
+    if (this.workResult && !isReplaced) this.#noteWork(value, text);
     this.seal();
   }
 
@@ -238,6 +280,11 @@ export class Invocation extends TextContext implements FunctionInvocationContext
       edited = frame.editor?.whole(edited) ?? edited;
     }
     return edited;
+  }
+
+  protected override handOutArguments(): void {
+    this.toolCall?.args.rememberFor(this.toolCall.frame);
+    super.handOutArguments();
   }
 
   get hasAnswer(): boolean {

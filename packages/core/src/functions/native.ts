@@ -59,7 +59,7 @@ export async function runNative(invocation: Invocation, body: NativeBody): Promi
   invocation.nestedFault = undefined;
   let value: unknown;
   try {
-    value = body(invocation.arguments, new NativeContext(invocation));
+    value = body(invocation.args.current, new NativeContext(invocation));
     if (has(value, 'then')) value = await cancellation.race(value as PromiseLike<unknown>);
     if (has(value, Symbol.asyncIterator)) {
       value = await cancellation.race(joinPieces(invocation, value as AsyncIterable<unknown>));

@@ -1,12 +1,13 @@
 import { type ChatMessage, type ImagePart, valueToText } from '../chat/message.js';
 import type { ModelSettings } from '../chat/model.js';
+import type { Turn } from '../chat/turn.js';
 import { KernelError, listChoices } from '../errors.js';
 import type { FunctionResult, PromptRenderContext } from '../filters/context.js';
 import { StageContext } from '../filters/stage-context.js';
 import { type PromptBody, parseArguments } from '../functions/callable.js';
 import { Invocation, Progress } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
-import { findTags, toMessages } from './markup.js';
+import { copyData, isSameData } from '../json.js';
 import { Rendering } from './rendering.js';
 import type { Call, Operand } from './template.js';
 
@@ -21,11 +22,12 @@ export class RenderContext extends StageContext implements PromptRenderContext {
 
   constructor(invocation: Invocation, prompt: PromptBody, settings: ModelSettings) {
     // A copy, so that a retry compares its arguments with those that the function was given.
-    const args = { ...invocation.arguments };
+    const args = { ...invocation.args.current };
     for (const [name, value] of Object.entries(prompt.defaults ?? {})) {
       if (args[name] === undefined) args[name] = value;
     }
-    super(invocation.scope, invocation.function, args, invocation, invocation.cancellation);
+    const version = { current: args, input: invocation.args.input };
+    super(invocation.scope, invocation.function, version, invocation, invocation.cancellation);
     this.#prompt = prompt;
     this.settings = settings;
   }
@@ -64,9 +66,9 @@ export class RenderContext extends StageContext implements PromptRenderContext {
     for (const segment of segments) {
       if (segment.type === 'variable') values.push(this.#asText(segment.name));
       if (segment.type !== 'call') continue;
-      const call = await this.#call(segment);
-      if (call.status === 'blocked') return this.adoptStatus(call);
-      values.push(valueToText(call.result.value));
+      const output = await this.#call(segment);
+      if (output === undefined) return;
+      values.push(output);
     }
     this.#rendering = new Rendering(segments, values);
     this.#text = this.#rendering.text;
@@ -76,9 +78,9 @@ export class RenderContext extends StageContext implements PromptRenderContext {
 
   /** The question, as the filters left it. */
   messages(): ChatMessage[] {
-    const text = this.renderedPrompt;
-    const messages = this.#rendering?.messages(text) ?? this.#messagesOfFilter(text);
-    const images = this.function.kind === 'inline' ? this.arguments.images : undefined;
+    const args = [this.args.current, this.invocation.args.current];
+    const messages = (this.#rendering ?? new Rendering([], [])).messages(this.renderedPrompt, args);
+    const images = this.function.kind === 'inline' ? this.args.current.images : undefined;
     if (!Array.isArray(images) || this.function.name !== 'chat') return messages;
     const last = messages.at(-1)?.role === 'user' ? messages.pop() : undefined;
     const parts = last ? [{ type: 'text' as const, text: last.content as string }] : [];
@@ -100,25 +102,8 @@ export class RenderContext extends StageContext implements PromptRenderContext {
     this.#text = this.#result = this.#rendering = undefined;
   }
 
-  /** A filter wrote the prompt without rendering, perhaps from the arguments, whose tags stay text. */
-  #messagesOfFilter(text: string): ChatMessage[] {
-    const pasted = Object.values(this.arguments).flatMap((value) => {
-      if (typeof value !== 'string' || !/<\/?message/i.test(value)) return [];
-      const ranges: [number, number][] = [];
-      const own = value.trim();
-      for (let at = text.indexOf(own); at >= 0; at = text.indexOf(own, at + own.length)) {
-        ranges.push([at, at + own.length]);
-      }
-      return ranges;
-    });
-    const tags = findTags(text).filter(
-      ({ start }) => !pasted.some(([a, b]) => start >= a && start < b),
-    );
-    return toMessages(text, tags, []);
-  }
-
   #variable(name: string): unknown {
-    const args = this.arguments;
+    const args = this.args.current;
     if (Object.hasOwn(args, name) && args[name] !== undefined) return args[name];
     throw new KernelError(
       'missing-variable',
@@ -142,7 +127,9 @@ export class RenderContext extends StageContext implements PromptRenderContext {
     return operand.type === 'literal' ? operand.text : this.#variable(operand.name);
   }
 
-  async #call({ name, positional, named }: Call): Promise<Invocation> {
+  /** Gives the call's text, or nothing if it was blocked. A retry reuses what has been done. */
+  async #call(site: Call): Promise<string | undefined> {
+    const { name, positional, named } = site;
     const fn = this.scope.registry.get(name, ' (called in a template)');
     const parameters = Object.keys(fn.jsonSchema.properties ?? {});
     const invalid = (problem: string): KernelError =>
@@ -163,17 +150,31 @@ export class RenderContext extends StageContext implements PromptRenderContext {
     for (const key of parameters) {
       const operand = given.get(key);
       if (operand) args[key] = this.#operand(operand);
-      else if (Object.hasOwn(this.arguments, key)) args[key] = this.arguments[key];
+      else if (Object.hasOwn(this.args.current, key)) args[key] = this.args.current[key];
     }
-    const call = new Invocation(fn, await parseArguments(fn, args), {
-      origin: 'template',
-      scope: this.scope,
-      parent: this.invocation,
-      cancellation: this.cancellation,
-      progress: new Progress(),
-    });
+    const done = ((this.invocation.progress.turn as Turn).templateCalls ??= new Map());
+    const earlier = done.get(site);
+    if (earlier && isSameData(earlier.args, args)) return earlier.text;
+    const asked = copyData(args);
+    const call = new Invocation(
+      fn,
+      { current: await parseArguments(fn, args), input: args },
+      {
+        origin: 'template',
+        scope: this.scope,
+        parent: this.invocation,
+        cancellation: this.cancellation,
+        progress: new Progress(),
+      },
+    );
     await call.run();
     this.cancellation.throwIfAborted();
-    return call;
+    if (call.status === 'blocked') {
+      this.adoptStatus(call);
+      return undefined;
+    }
+    const text = valueToText(call.result.value);
+    done.set(site, { args: asked, text });
+    return text;
   }
 }

@@ -1,23 +1,14 @@
 import type { ChatMessage } from '../chat/message.js';
-import { KernelError } from '../errors.js';
+import { stringsIn } from '../json.js';
 import { escapeTags, findTags, type Padding, type Tag, toMessages } from './markup.js';
 import type { Segment } from './template.js';
-
-/** Whether deleting, decoding or normalising characters could turn this text into a tag. */
-function couldSpellTag(text: string): boolean {
-  const plain = text.normalize('NFKC').toLowerCase().replaceAll('&lt;', '<');
-  let at = -1;
-  return ['<', ...'message'.split('')].every((letter) => (at = plain.indexOf(letter, at + 1)) >= 0);
-}
+import { UntrustedText } from './untrusted-text.js';
 
 const sameRoles = (a: readonly Tag[], b: readonly Tag[]): boolean =>
   a.length === b.length && a.every(({ role }, i) => role === b[i]?.role);
 
-function isSubsequence(some: readonly Tag[], all: readonly Tag[]): boolean {
-  let matched = 0;
-  for (const { role } of all) if (matched < some.length && role === some[matched]?.role) matched++;
-  return matched === some.length;
-}
+const stretchOf = (text: string, tags: readonly Tag[], index: number): string =>
+  text.slice(tags[index - 1]?.end ?? 0, tags[index]?.start);
 
 /** A rendered prompt that remembers which tags its author wrote and which text came from values. */
 export class Rendering {
@@ -59,36 +50,50 @@ export class Rendering {
     endStretch();
   }
 
-  /** The messages of the prompt as the filters left it. */
-  messages(edited: string): ChatMessage[] {
-    const tags = edited === this.text ? this.#tags : this.#trustedTags(edited);
+  /** The messages of the prompt as the filters left it. They may have pasted in `args` themselves. */
+  messages(edited: string, args: unknown): ChatMessage[] {
+    const tags = edited === this.text ? this.#tags : this.#trustedTags(edited, args);
     return toMessages(edited, tags, sameRoles(tags, this.#tags) ? this.#paddings : []);
   }
 
-  /** Filters may add tags, but an edit may also have assembled one from a value's characters. */
-  #trustedTags(edited: string): readonly Tag[] {
+  /**
+   * Filters may add tags, but an edit may also have made one from a value's characters. Where that
+   * is possible, only the author's tags count, and those of whole messages that owe nothing to a value.
+   */
+  #trustedTags(edited: string, args: unknown): readonly Tag[] {
     const found = findTags(edited);
-    const authored = this.#tags;
-    if (isSubsequence(found, authored) || this.#isOnlyWrapped(edited)) return found;
-    const suspects = this.#values.map((values) => couldSpellTag(values.join('')));
-    const before = suspects.indexOf(true);
-    if (before < 0) return found;
-    const after = authored.length - before;
-    const outer = [...found.slice(0, before), ...found.slice(found.length - after)];
-    const isOneStretch = before === suspects.lastIndexOf(true) && found.length > authored.length;
-    if (isOneStretch && sameRoles(outer, authored)) return outer;
-    throw new KernelError(
-      'unsafe-prompt',
-      'A prompt filter changed the message tags of a prompt whose values could spell one. ' +
-        'Add messages in a chat-completion filter instead.',
-    );
+    if (found.length === 0) return found;
+    const untrusted = new UntrustedText([...this.#values.flat(), ...stringsIn(args)]);
+    if (!untrusted.couldSpellTag) return found;
+    const trusted = new Set(this.#findAuthored(edited, found, untrusted));
+    for (const [i, tag] of found.entries()) {
+      const next = found[i + 1];
+      if (trusted.has(tag) || !tag.role || !next || next.role || trusted.has(next)) continue;
+      if (!untrusted.couldBeSourceOf(stretchOf(edited, found, i + 1))) trusted.add(tag).add(next);
+    }
+    return found.filter((tag) => trusted.has(tag));
   }
 
-  /** Whether the filters only put text of their own before and after the prompt. */
-  #isOnlyWrapped(edited: string): boolean {
+  /** Finds none if the edit has made it impossible to tell. */
+  #findAuthored(edited: string, found: readonly Tag[], untrusted: UntrustedText): readonly Tag[] {
+    const authored = this.#tags;
+    if (authored.length === 0 || found.length < authored.length) return [];
     const at = edited.indexOf(this.text);
-    if (at < 0) return false;
-    const added = `${edited.slice(0, at)}\n${edited.slice(at + this.text.length)}`;
-    return !this.#values.flat().some((v) => couldSpellTag(v) && added.includes(v.trim()));
+    if (at >= 0) return found.filter(({ start }) => start >= at && start < at + this.text.length);
+    // Any further tags must lie in the one stretch whose values could have made them.
+    const suspects = this.#values.map((values) => new UntrustedText(values).couldSpellTag);
+    const before = Math.max(0, suspects.indexOf(true));
+    const isPlain = suspects.lastIndexOf(true) === before || found.length === authored.length;
+    const candidates = found.toSpliced(before, found.length - authored.length);
+    if (!isPlain || !sameRoles(candidates, authored)) return [];
+    const isIntact = authored.every((_, i) => {
+      if (this.#values[i + 1]?.length || !authored[i]?.role) return true;
+      const text = stretchOf(edited, candidates, i + 1);
+      const original = stretchOf(this.text, authored, i + 1);
+      return (
+        text.toLowerCase().includes(original.toLowerCase()) || !untrusted.couldBeSourceOf(text)
+      );
+    });
+    return isIntact ? candidates : [];
   }
 }

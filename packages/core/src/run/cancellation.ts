@@ -63,6 +63,14 @@ export class Cancellation {
     return race(work, (listener) => this.listen(listener));
   }
 
+  /**
+   * Like `race`, but the work has until the next turn of the event loop, so that an abort can
+   * unwind through the filters and their clean-up comes before the rejection.
+   */
+  raceSoon<T>(work: PromiseLike<T>): Promise<T> {
+    return race(work, (reject) => this.listen((reason) => setImmediate(reject, reason)));
+  }
+
   /** The work is over: nothing aborts it any more. */
   release(): void {
     this.#isReleased = true;

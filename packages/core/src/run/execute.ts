@@ -5,7 +5,6 @@ import { Invocation, Progress } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { StreamOutput } from '../streaming/run-stream.js';
-import { race } from './abort.js';
 import { Cancellation } from './cancellation.js';
 import { closeRun, openRun } from './nesting.js';
 import { type RunOptions, toRunOptions } from './options.js';
@@ -51,8 +50,10 @@ export async function execute(
   }
   const run = caller?.scope.run ?? new Run(cancellation, resumed?.snapshot.runId);
   const progress = new Progress();
+  let invocation: Invocation | undefined;
   try {
     cancellation.throwIfAborted();
+    if (fromBody && caller?.invocation.nestedFault) throw caller.invocation.nestedFault.error;
     const scope = host.scopeFor(run, options);
     if (fn.kind !== 'native') progress.turn = new Turn(options.history);
     resumed?.restore(progress);
@@ -63,44 +64,41 @@ export async function execute(
       await ('then' in validation ? cancellation.race(validation) : validation),
     );
     cancellation.throwIfAborted();
-    const invocation = new Invocation(fn, valid, {
-      origin: 'code',
-      scope,
-      parent: caller?.invocation,
-      cancellation,
-      progress,
-      options,
-      queue: output?.queue,
-    });
+    invocation = new Invocation(
+      fn,
+      { current: valid, input: given },
+      {
+        origin: 'code',
+        scope,
+        parent: caller?.invocation,
+        cancellation,
+        progress,
+        options,
+        queue: output?.queue,
+      },
+    );
     if (resumed) invocation.addUsage(resumed.snapshot.usage);
     try {
-      await untilAborted(openRun(invocation), cancellation);
+      await cancellation.raceSoon(openRun(invocation));
     } finally {
       closeRun();
     }
     cancellation.throwIfAborted();
     const unsent = output ? invocation.unsentText : '';
-    if (progress.turn) await progress.turn.close(invocation);
+    if (progress.turn) await progress.turn.close(cancellation, invocation, false);
     if (unsent) void output?.queue.push({ type: 'text', text: unsent });
     return invocation.status === 'paused'
       ? await toPaused(invocation, given)
       : toResult(invocation);
   } catch (thrown) {
     const error = cancellation.aborted ? cancellation.reason : thrown;
-    await progress.turn?.close(undefined);
+    // The first error is the one to report.
+    await progress.turn?.close(cancellation, invocation, true).catch(() => {});
     if (caller && fromBody && run.isFault(error)) caller.invocation.nestedFault ??= { error };
     throw error;
   } finally {
     cancellation.release();
   }
-}
-
-/**
- * An abort normally unwinds through the filters, whose clean-up then comes before the rejection.
- * A filter that waits without its signal gets until the next turn of the event loop.
- */
-function untilAborted(work: Promise<void>, cancellation: Cancellation): Promise<void> {
-  return race(work, (reject) => cancellation.listen((reason) => setImmediate(reject, reason)));
 }
 
 async function toPaused(invocation: Invocation, args: Arguments): Promise<KernelResult> {
@@ -115,5 +113,7 @@ function toResult(invocation: Invocation): KernelResult {
   const { value, metadata } = invocation.result;
   const result = { status, value, finishReason, usage } as KernelResult;
   if (status === 'blocked') return Object.assign(result, { reason, blockedBy });
+  const why = status === 'terminated' && invocation.progress.turn?.termination?.reason;
+  if (why) Object.assign(result, { reason: why });
   return metadata ? Object.assign(result, { metadata }) : result;
 }

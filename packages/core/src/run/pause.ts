@@ -6,6 +6,7 @@ import type { FilterInput } from '../filters/filter.js';
 import { type Callable, promptOf } from '../functions/callable.js';
 import type { Invocation, Progress } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
+import type { Cancellation } from './cancellation.js';
 import {
   type PauseListener,
   type PendingCall,
@@ -31,11 +32,11 @@ function entryOf(fn: Callable): RunSnapshot['entry'] {
 }
 
 /** A nested prompt's messages are stored only in a snapshot. */
-async function editNestedTurns({ turn }: Progress): Promise<void> {
+async function editNestedTurns({ turn }: Progress, cancellation: Cancellation): Promise<void> {
   for (const { outcome, progress } of turn?.round?.slots ?? []) {
     if (outcome !== 'paused') continue;
-    await progress.turn?.applyEdits();
-    await editNestedTurns(progress);
+    await progress.turn?.applyEdits(cancellation);
+    await editNestedTurns(progress, cancellation);
   }
 }
 
@@ -73,7 +74,7 @@ export async function takeSnapshot(root: Invocation, args: Arguments): Promise<R
     };
   }
 
-  await editNestedTurns(root.progress);
+  await editNestedTurns(root.progress, root.cancellation);
   const { turn } = root.progress;
   const { tools, toolChoice, maxToolRounds, concurrency, settings, model, filters } = root.options;
   // JSON has no Infinity.
@@ -83,7 +84,7 @@ export async function takeSnapshot(root: Invocation, args: Arguments): Promise<R
     id: crypto.randomUUID(),
     runId: root.runId,
     entry: entryOf(root.function),
-    arguments: turn?.round ? await turn.editArguments(args) : args,
+    arguments: turn?.round && turn.edits ? await turn.edits.editArguments(args) : args,
     options: {
       tools,
       toolChoice,

@@ -25,6 +25,8 @@ export interface RoundLimitResult<Value> extends Outcome {
 export interface TerminatedResult extends Outcome {
   readonly status: 'terminated';
   readonly value: unknown;
+  /** Set if that call was blocked too. */
+  readonly reason?: string;
 }
 
 export interface BlockedResult extends Outcome {

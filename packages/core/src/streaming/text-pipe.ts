@@ -48,7 +48,10 @@ export class TextPipe {
     let text = piece;
     for (const editor of this.#editors) text = editor.push(text, isLast);
     if (!text) return undefined;
-    if (!this.#hasEmitted) for (const context of this.#contexts) context.markStreamed();
+    if (!this.#hasEmitted) {
+      if (this.#contexts.some(({ lateBlock }) => lateBlock)) return undefined;
+      for (const context of this.#contexts) context.markStreamed();
+    }
     this.#hasEmitted = true;
     return this.#queue.push({ type: 'text', text });
   }
