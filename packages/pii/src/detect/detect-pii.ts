@@ -3,9 +3,19 @@ import { mergeSpans, PII_TYPES, type PiiSpan, type PiiType } from '../span.js';
 import { findEmails } from './email.js';
 import { type Folded, fold } from './fold.js';
 import { findIbans } from './iban.js';
-import { findIpAddresses } from './ip-address.js';
+import { findIPv4, findIPv6 } from './ip-address.js';
 import { findNumbers } from './numbers.js';
 import { findNamedSecrets, findSecrets, findUrlPasswords } from './secret.js';
+
+/** Most short texts have too few digits for a value, and counting costs less than the patterns. */
+function countDigits(text: string, enough: number): number {
+  let count = 0;
+  for (let i = 0; i < text.length && count < enough; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= 48 && code <= 57) count++;
+  }
+  return count;
+}
 
 /** Unsorted, and possibly overlapping. Offsets are the original's. */
 export function findBuiltIn(original: string, folded: Folded): PiiSpan<PiiType>[] {
@@ -13,10 +23,12 @@ export function findBuiltIn(original: string, folded: Folded): PiiSpan<PiiType>[
   const found: PiiSpan<PiiType>[] = [];
   findEmails(text, found);
   findSecrets(text, found);
-  if (/[\d:]/.test(text)) {
+  const digits = countDigits(text, 7);
+  if (digits >= 1) findIPv6(text, found);
+  if (digits >= 4) findIPv4(text, found);
+  if (digits >= 7) {
     findNumbers(text, found);
     findIbans(text, found);
-    findIpAddresses(text, found);
   }
   if (text === original) return found;
   const spans = found.map((span) => folded.unfold(span));

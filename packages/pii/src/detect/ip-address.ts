@@ -12,7 +12,7 @@ const AFTER_PRODUCT = /(?<=(?:^|\s)[A-Z][A-Za-z]{1,20}\/)/y;
 /** A netmask and the unspecified address are nobody's. */
 const NO_HOST = /^(?:255\.|0\.)/;
 
-function findIPv4(text: string, found: PiiSpan<PiiType>[]): void {
+export function findIPv4(text: string, found: PiiSpan<PiiType>[]): void {
   eachMatch(DOTTED, text, ({ 0: address, index: start }) => {
     const end = start + address.length;
     if (holdsAt(INSIDE_TOKEN, text, start) || holdsAt(GOES_ON, text, end)) return;
@@ -32,7 +32,7 @@ const WORD = /\w/;
 /** `a[1::2]`, `dead::beef` and a key's fingerprint have the syntax too. */
 const HAS_LONG_GROUP = /^(?=.*\d).*[\da-f]{3}/i;
 
-function findIPv6(text: string, found: PiiSpan<PiiType>[]): void {
+export function findIPv6(text: string, found: PiiSpan<PiiType>[]): void {
   eachMatch(COLONS, text, ({ index }) => {
     HEAD.lastIndex = index;
     const head = HEAD.exec(text)?.[1] ?? '';
@@ -56,9 +56,4 @@ function findIPv6(text: string, found: PiiSpan<PiiType>[]): void {
     if (address !== '::1' && !HAS_LONG_GROUP.test(address)) return;
     found.push({ type: 'IP_ADDRESS', start, end: start + address.length });
   });
-}
-
-export function findIpAddresses(text: string, found: PiiSpan<PiiType>[]): void {
-  findIPv4(text, found);
-  findIPv6(text, found);
 }

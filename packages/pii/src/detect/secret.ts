@@ -134,7 +134,7 @@ function findTokens(text: string, found: Found): void {
 
 export function findSecrets(text: string, found: Found): void {
   findTokens(text, found);
-  findPrivateKeys(text, found);
-  findUrlPasswords(text, found);
+  if (text.includes('-----')) findPrivateKeys(text, found);
+  if (text.includes('@')) findUrlPasswords(text, found);
   findNamedSecrets(text, found);
 }

@@ -27,7 +27,7 @@ export class Answer {
     this.#context = context;
     this.#masked = masked;
     this.#masker = masker;
-    masker.placed.clear();
+    if (masker.placed.size > 0) masker.placed.clear();
     const { rules } = masker.scanner;
     this.isHeld = rules.maskOutput && (expectsJson(masked.request) || !canMaskStream(rules));
     if (this.isHeld) {

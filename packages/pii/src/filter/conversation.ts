@@ -9,6 +9,7 @@ import {
   editMessage,
   editSettings,
   filterReasoning,
+  isDeeplyFrozen,
   reasoningText,
 } from './texts.js';
 
@@ -21,12 +22,15 @@ export interface Masked<Data> {
 
 interface MaskedMessage extends Masked<ChatMessage> {
   readonly stored: ChatMessage;
+  readonly isFrozen: boolean;
 }
+
+/** A text that held a value, with its message if it has one. */
+type Finding = readonly [MaskedText, ChatMessage?];
 
 export interface MaskedRequest {
   readonly request: ModelRequest;
-  /** Each text that held a value, with its message if it has one. */
-  readonly findings: readonly (readonly [MaskedText, ChatMessage?])[];
+  readonly findings: readonly Finding[];
 }
 
 const NONE: readonly never[] = [];
@@ -37,6 +41,8 @@ export class Conversation {
   /** Definitions in which nothing was found. All of a filter's conversations may share it. */
   #clean: WeakSet<object>;
   #frozen = new WeakMap<object, Masked<unknown>>();
+  /** The last request's clean messages by position, which spares each round a look-up for each. */
+  #unchanged: (ChatMessage | undefined)[] = [];
   /** Settings, and messages that a filter makes anew for each request, are known by their text. */
   #recent = new Map<string, MaskedText>();
   #older = new Map<string, MaskedText>();
@@ -52,6 +58,7 @@ export class Conversation {
   forget(): void {
     this.#clean = new WeakSet();
     this.#frozen = new WeakMap();
+    this.#unchanged = [];
     this.#recent.clear();
     this.#older.clear();
   }
@@ -78,25 +85,39 @@ export class Conversation {
   /** Messages come first, so that the numbers follow the conversation. */
   maskRequest(given: ModelRequest): MaskedRequest {
     this.#older = this.#recent;
-    this.#recent = new Map();
-    const findings: [MaskedText, ChatMessage?][] = [];
-    const take = <Data>({ sent, texts }: Masked<Data>, message?: ChatMessage): Data => {
-      for (const text of texts) findings.push([text, message]);
+    if (this.#older.size > 0) this.#recent = new Map();
+    const findings: Finding[] = [];
+    const take = <Data>({ sent, texts }: Masked<Data>): Data => {
+      for (const text of texts) findings.push([text]);
       return sent;
     };
     const maskDefinition = <Data extends object>(definition: Data): Data =>
       this.#clean.has(definition) ? definition : take(this.#definition(definition));
     const request = {
       ...given,
-      messages: given.messages.map((message, i) =>
-        take(this.message(message, true, given.messages[i - 1]), message),
-      ),
+      messages: this.#maskMessages(given.messages, findings),
       settings: take(this.#mask(given.settings, editSettings, false)),
       tools: given.tools.map(maskDefinition),
     };
     if (given.output) request.output = maskDefinition(given.output);
     this.#asked = undefined;
     return { request, findings };
+  }
+
+  #maskMessages(messages: readonly ChatMessage[], findings: Finding[]): ChatMessage[] {
+    const unchanged = this.#unchanged;
+    const sent = messages.slice();
+    for (let i = 0; i < messages.length; i++) {
+      const message = messages[i] as ChatMessage;
+      if (unchanged[i] === message) continue;
+      const masked = this.message(message, true, messages[i - 1]);
+      sent[i] = masked.sent;
+      for (const text of masked.texts) findings.push([text, message]);
+      const isSame = masked.sent === message && masked.texts === NONE && masked.isFrozen;
+      unchanged[i] = isSame ? message : undefined;
+    }
+    unchanged.length = messages.length;
+    return sent;
   }
 
   /** `isComplete` is false where the user's detectors have not seen it, so it is not remembered. */
@@ -113,7 +134,7 @@ export class Conversation {
       const forms = new Map(texts.map((text) => [text.original, text.stored]));
       stored = editMessage(message, (text) => forms.get(text) ?? text);
     }
-    const masked = { sent, stored, texts };
+    const masked = { sent, stored, texts, isFrozen };
     if (isFrozen && isComplete) this.#frozen.set(message, masked);
     if (stored !== message && isComplete) {
       this.#frozen.set(stored, {
@@ -166,10 +187,4 @@ export class Conversation {
     });
     return { sent, texts: texts ?? NONE };
   }
-}
-
-function isDeeplyFrozen(message: ChatMessage): boolean {
-  const isFixed = (list: readonly object[] | string | undefined): boolean =>
-    typeof list !== 'object' || (Object.isFrozen(list) && list.every(Object.isFrozen));
-  return Object.isFrozen(message) && isFixed(message.content) && isFixed(message.toolCalls);
 }

@@ -6,6 +6,10 @@ const SOURCE = String.raw`(?:<|\\u003[cC])((${TYPE_NAME})_\d{1,9})(?:>|\\u003[eE
 export const PLACEHOLDER = new RegExp(SOURCE, 'g');
 export const IS_PLACEHOLDER = new RegExp(`^${SOURCE}$`);
 
+/** Far cheaper than the pattern, for the many texts that hold none. */
+export const mayHoldPlaceholder = (text: string): boolean =>
+  text.includes('<') || text.includes('\\');
+
 /** The end of a text, if more text could make it a placeholder. */
 export const UNFINISHED =
   /(?:<|\\u003[cC])(?:[A-Z][A-Z0-9_]{0,49}(?:\\(?:u(?:0(?:03?)?)?)?)?)?$|\\(?:u(?:0(?:03?)?)?)?$/;

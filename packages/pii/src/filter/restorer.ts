@@ -1,6 +1,11 @@
 import type { TextTransform } from 'kernel-filters';
 import { eachMatch, type PiiSpan } from '../span.js';
-import { MAX_PLACEHOLDER_LENGTH, PLACEHOLDER, UNFINISHED } from './placeholder.js';
+import {
+  MAX_PLACEHOLDER_LENGTH,
+  mayHoldPlaceholder,
+  PLACEHOLDER,
+  UNFINISHED,
+} from './placeholder.js';
 
 /** The real value of a placeholder, if the request held it. */
 export type Lookup = (placeholder: string, type: string) => string | undefined;
@@ -24,7 +29,7 @@ export class Restorer implements TextTransform {
 
   push(piece: string): string {
     const text = this.#held + piece;
-    if (!text.includes('<') && !text.includes('\\')) {
+    if (!mayHoldPlaceholder(text)) {
       this.#output += text;
       return text;
     }

@@ -1,6 +1,6 @@
 import { applyEdits, type Edit, type JSONPath, visit } from 'jsonc-parser';
 import { isRecord, type ToolCall, type ToolDefinition } from 'kernel-filters';
-import { IS_PLACEHOLDER } from './placeholder.js';
+import { IS_PLACEHOLDER, mayHoldPlaceholder } from './placeholder.js';
 import { type Lookup, Restorer } from './restorer.js';
 import type { TextMasker } from './text-masker.js';
 
@@ -46,7 +46,7 @@ export function revealCall(
 ): ToolCall {
   const given: unknown = call.arguments ?? '';
   let json = typeof given === 'string' ? given : JSON.stringify(given);
-  if (!json.includes('<') && !json.includes('\\u003')) return call;
+  if (!mayHoldPlaceholder(json)) return call;
   const tool = tools.find(({ name }) => name === call.name);
   const mayHave = rules.revealTo.matches(call.name);
   let reason: string | undefined;
@@ -68,6 +68,7 @@ export function revealCall(
   };
   const masked = json;
   json = restore(masked);
+  if (json === masked.trim() && !reason) return call;
   if (hasNumber && !reason) json = restore(unquoteNumbers(masked, tool?.parameters, lookUp));
 
   return { ...call, arguments: json, ...(reason && { blocked: { reason, by: 'pii' } }) };

@@ -1,7 +1,7 @@
 import { fold } from '../detect/fold.js';
 import { eachMatch, type PiiSpan, without } from '../span.js';
 import type { Ledger } from './ledger.js';
-import { IS_PLACEHOLDER, PLACEHOLDER } from './placeholder.js';
+import { IS_PLACEHOLDER, mayHoldPlaceholder, PLACEHOLDER } from './placeholder.js';
 import { replaceSpans } from './replace.js';
 import type { Scanner } from './scanner.js';
 import { ValueIndex } from './value-index.js';
@@ -48,7 +48,7 @@ export class TextMasker {
   /** `asked` is what the user's detectors found. */
   mask(text: string, asked?: readonly PiiSpan[]): MaskedText {
     const spans = this.find(text, asked);
-    const typed = this.#typedIn(text);
+    const typed = mayHoldPlaceholder(text) ? this.#typedIn(text) : [];
     return this.#replace(
       text,
       typed.length === 0 ? spans : this.scanner.merge(spans.concat(typed)),
@@ -58,7 +58,8 @@ export class TextMasker {
   /** What the detectors find in this text alone. */
   findOwn(text: string, asked: readonly PiiSpan[] = [], folded = fold(text)): PiiSpan[] {
     const { scanner } = this;
-    const spans = scanner.settle(text, scanner.find(text, folded, this.stateValues).concat(asked));
+    const found = scanner.find(text, folded, this.stateValues);
+    const spans = scanner.settle(text, asked.length > 0 ? found.concat(asked) : found);
     if (spans.length === 0) return spans;
     // A detector may take a piece of a placeholder, such as "PERSON", for a value.
     return without(

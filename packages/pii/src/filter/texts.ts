@@ -4,8 +4,12 @@ export type Edit = (text: string) => string;
 
 /** Like `map`, but gives the same array back when no item changed, so that caches keep hitting. */
 export function mapSame<Item>(items: readonly Item[], edit: (item: Item) => Item): readonly Item[] {
-  const edited = items.map(edit);
-  return edited.every((item, i) => item === items[i]) ? items : Object.freeze(edited);
+  let copy: Item[] | undefined;
+  for (let i = 0; i < items.length; i++) {
+    const edited = edit(items[i] as Item);
+    if (edited !== items[i]) (copy ??= [...items])[i] = edited;
+  }
+  return copy ? Object.freeze(copy) : items;
 }
 
 export function withField<Data extends object, Key extends keyof Data>(
@@ -94,3 +98,9 @@ export function filterReasoning(
     ? withField(checked, 'toolCalls', mapSame(message.toolCalls, check))
     : checked;
 }
+
+const isFixed = (list: readonly object[] | string | undefined): boolean =>
+  typeof list !== 'object' || (Object.isFrozen(list) && list.every(Object.isFrozen));
+
+export const isDeeplyFrozen = (message: ChatMessage): boolean =>
+  Object.isFrozen(message) && isFixed(message.content) && isFixed(message.toolCalls);
