@@ -53,6 +53,14 @@ inBothModes('actions', (mode) => {
     }
   });
 
+  test('an aborted turn keeps its record, without the secret', async () => {
+    const abort = new AbortController();
+    const stop = () => (abort.abort(new Error('Stop')), 'late');
+    const { kernel, history } = setUp([call('read'), stop], {}, `key ${API_KEY}`);
+    await expect(mode.chat(kernel, ANN, { history, signal: abort.signal })).rejects.toThrow('Stop');
+    expect(history.messages.map(({ content }) => content)).toEqual([ANN, '', 'key <SECRET_1>']);
+  });
+
   test('block ends the run without the value, and later turns go on', async () => {
     const { kernel, history, wire } = setUp(
       [call('read'), 'ok'],
