@@ -6,7 +6,7 @@ function toId(value: unknown, what: string): string | null {
   if (value === undefined || value === null || value === '') return null;
   if (typeof value === 'string') return value;
   if (typeof value === 'bigint' || Number.isFinite(value)) return (value as number).toString();
-  throw new KernelError('invalid-scope', `A cache needs ${what} to be a string or a number.`);
+  throw new KernelError('invalid-state', `A cache needs ${what} to be a string or a number.`);
 }
 
 /** Returns the function that says who may share entries. */

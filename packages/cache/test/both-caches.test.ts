@@ -288,7 +288,7 @@ describe.each([
 
   test('a user that is an object is refused', async () => {
     const run = setUp([cache()]).ask('Hi', { state: { user: { id: 7 } } });
-    await expect(run).rejects.toMatchObject({ code: 'invalid-scope' });
+    await expect(run).rejects.toMatchObject({ code: 'invalid-state' });
   });
 
   test('one filter may be registered twice', async () => {

@@ -183,7 +183,8 @@ function toAnswer(context: ToolCallContext, { progress }: Slot): Answer {
   if (status === 'paused')
     return ['paused', progress.pause ? NOTICE.waiting : NOTICE.waitingInside];
   if (!context.hasAnswer) {
-    if (progress.hasFailed && progress.work === 'done') return ['failed', NOTICE.failed];
+    if (progress.hasFailed && progress.work === 'done')
+      return ['failed', `${NOTICE.failed} ${reason}`];
     return [status === 'blocked' ? 'blocked' : 'skipped', withoutResult(progress.work, reason)];
   }
   const { value } = context.result;

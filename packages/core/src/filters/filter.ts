@@ -68,7 +68,7 @@ export const FilterOrder = Object.freeze({
   user: 0,
   policy: 1000,
   approval: 2000,
-  cache: 3000,
+
   fallback: 4000,
   retry: 5000,
   limit: 6000,

@@ -54,6 +54,8 @@ export class Pass {
   readonly #context: AnyContext;
   readonly #keepsContent: boolean;
   #inputs: Facets;
+  /** What its last `next` got. The kernel puts those arguments back for a retry. */
+  #lastPassed: Facets | undefined;
   #wasTerminating: boolean;
   #attempts = 0;
   #inner: Pass | undefined;
@@ -69,7 +71,8 @@ export class Pass {
     this.#wasTerminating = isTerminating(context);
     if (outer) {
       outer.#inner = this;
-      outer.#noteChanges(outer.#inputs, this.#inputs);
+      outer.#noteChanges(outer.#inputs, this.#inputs, outer.#lastPassed);
+      outer.#lastPassed = this.#inputs;
     }
     this.start = this.busySince = performance.now();
   }
@@ -140,8 +143,10 @@ export class Pass {
     return now;
   }
 
-  #noteChanges(before: Facets, after: Facets): void {
+  #noteChanges(before: Facets, after: Facets, earlier?: Facets): void {
+    const fresh = earlier && changesBetween(earlier, after);
     for (const change of changesBetween(before, after)) {
+      if (fresh?.includes(change) === false) continue;
       this.actions.add(`changed-${change}`);
       if (!this.#keepsContent) continue;
       const [was, is] = describeChange(before[change], after[change]);

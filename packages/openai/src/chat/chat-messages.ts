@@ -1,9 +1,7 @@
 import { type ChatMessage, type ContentPart, textOf } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
-import type { BodyWriter, Item } from '../request/body-writer.js';
 import { toWireId } from '../request/call-id.js';
 import { imagesOf, onlyText } from '../request/content.js';
-import { encodeOnce } from '../request/encode-once.js';
 import { ownFields, restoreFields } from './provider-fields.js';
 
 const IMAGES_FOLLOW = 'The result is in the images that follow.';
@@ -47,27 +45,22 @@ function toImageParts(message: ChatMessage, acceptedId: RegExp): Wire[] {
   return [{ type: 'text', text }, ...images.map(toPart)];
 }
 
-export function messagesEncoder(
+/**
+ * A tool message takes no images, and nothing may come between the results of a round. So their
+ * images follow the last of them, in one user message.
+ */
+export function toChatMessages(
+  messages: readonly ChatMessage[],
+  index: number,
   origin: string,
   acceptedId: RegExp,
-  { pack }: BodyWriter,
-): (messages: readonly ChatMessage[]) => Item[] {
-  const encode = encodeOnce((message: ChatMessage) => pack(toWire(message, origin, acceptedId)));
-  return (messages) => {
-    const items: Item[] = [];
-    // A tool message takes no images, and nothing may come between the results of a round. So
-    // their images follow them, in one user message.
-    let images: Wire[] = [];
-    for (let index = 0; index < messages.length; index++) {
-      const message = messages[index] as ChatMessage;
-      items.push(encode(message));
-      if (message.role !== 'tool') continue;
-      if (typeof message.content !== 'string') images.push(...toImageParts(message, acceptedId));
-      if (images.length > 0 && messages[index + 1]?.role !== 'tool') {
-        items.push(pack({ role: 'user', content: images }));
-        images = [];
-      }
-    }
-    return items;
-  };
+): Wire[] {
+  const wire = toWire(messages[index] as ChatMessage, origin, acceptedId);
+  if (messages[index + 1]?.role === 'tool') return [wire];
+  const images: Wire[] = [];
+  for (let at = index; messages[at]?.role === 'tool'; at--) {
+    const result = messages[at] as ChatMessage;
+    if (typeof result.content !== 'string') images.unshift(...toImageParts(result, acceptedId));
+  }
+  return images.length > 0 ? [wire, { role: 'user', content: images }] : [wire];
 }

@@ -1,5 +1,4 @@
 import {
-  type ChatMessage,
   type ChatModel,
   type CompleteOptions,
   type ModelRequest,
@@ -12,11 +11,11 @@ import {
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
 import type { Wire } from '../http/read-body.js';
-import { type BodyWriter, bodyWriter, type Item } from '../request/body-writer.js';
+import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
 import { toSchemaFormat } from '../request/strict-schema.js';
 import { ChatAssembler } from './chat-assembler.js';
-import { messagesEncoder } from './chat-messages.js';
+import { toChatMessages } from './chat-messages.js';
 
 export interface OpenAIChatOptions extends OpenAIModelOptions {
   /**
@@ -65,8 +64,7 @@ export class OpenAIChat implements ChatModel {
   readonly #origin: string;
   readonly #maxTokensKey: string;
   readonly #base: Wire;
-  readonly #writer: BodyWriter;
-  readonly #encodeMessages: (messages: readonly ChatMessage[]) => Item[];
+  readonly #write: BodyWriter;
 
   constructor(options: OpenAIChatOptions) {
     const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
@@ -79,8 +77,11 @@ export class OpenAIChat implements ChatModel {
     this.#maxTokensKey = chooseMaxTokensKey(endpoint, options);
     this.#base = baseBody(options, this.#maxTokensKey);
     const acceptedId = this.provider === 'mistral_ai' ? MISTRAL_CALL_ID : CALL_ID;
-    this.#writer = bodyWriter(endpoint.isAzure, toTool);
-    this.#encodeMessages = messagesEncoder(this.#origin, acceptedId, this.#writer);
+    this.#write = bodyWriter(endpoint.isAzure, {
+      key: 'messages',
+      toEntries: (messages, index) => toChatMessages(messages, index, this.#origin, acceptedId),
+      toTool,
+    });
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
@@ -91,7 +92,7 @@ export class OpenAIChat implements ChatModel {
   }
 
   #encode(request: ModelRequest, isStreaming: boolean): string | Wire {
-    const { messages, tools, settings, toolChoice, output } = request;
+    const { settings, toolChoice, output } = request;
     const body = applySettings({ ...this.#base }, settings, this.#maxTokensKey);
     if (isStreaming) {
       body.stream = true;
@@ -108,6 +109,6 @@ export class OpenAIChat implements ChatModel {
     }
     if (output) body.response_format = { type: 'json_schema', json_schema: toSchemaFormat(output) };
     dropUnusable(body, request);
-    return this.#writer.write(body, 'messages', this.#encodeMessages(messages), tools);
+    return this.#write(body, request);
   }
 }

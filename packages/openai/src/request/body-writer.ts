@@ -1,47 +1,43 @@
-import type { ToolDefinition } from 'kernel-filters';
+import type { ChatMessage, ModelRequest, ToolDefinition } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
 import { encodeOnce } from './encode-once.js';
+import { resender } from './resend.js';
 
-/** An entry of `messages` or `input`, in the form that its writer wants. */
-export type Item = string | Wire;
-
-export interface BodyWriter {
-  readonly pack: (wire: Wire) => Item;
-  /** Puts `items` under `key`, and uses them up. */
-  write(body: Wire, key: string, items: Item[], tools: readonly ToolDefinition[]): string | Wire;
+/** How one API spells a conversation and its tools. */
+export interface RequestFormat {
+  /** The body's key for the conversation. */
+  readonly key: string;
+  /** One message's entries. They may depend on the messages of its tool round. */
+  readonly toEntries: (messages: readonly ChatMessage[], index: number) => Wire[];
+  readonly toTool: (tool: ToolDefinition) => Wire;
 }
 
+/** Adds a request's messages and tools to the rest of its body. */
+export type BodyWriter = (rest: Wire, request: ModelRequest) => string | Wire;
+
 /** Joins text that was serialised once. The SDK would serialise all of it for every request. */
-function textWriter(toTool: (tool: ToolDefinition) => Wire): BodyWriter {
+function textWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
   // Each tool is kept as well as the list, since a filter that reads the request gets a new list.
   const encodeTool = encodeOnce((tool: ToolDefinition) => JSON.stringify(toTool(tool)));
   const encodeTools = encodeOnce((tools: readonly ToolDefinition[]) =>
-    tools.length > 0 ? `,"tools":[${tools.map(encodeTool).join(',')}]` : '',
+    tools.length > 0 ? `,"tools":[${tools.map(encodeTool).join(',')}]}` : '}',
   );
-  return {
-    pack: (wire) => JSON.stringify(wire),
-    write(body, key, items, tools) {
-      // One join, so that the history is copied only once.
-      const texts = items as string[];
-      texts[0] = `${JSON.stringify(body).slice(0, -1)},"${key}":[${texts[0] ?? ''}`;
-      texts[texts.length - 1] += `]${encodeTools(tools)}}`;
-      return texts.join(',');
-    },
-  };
+  const write = resender((messages, index) =>
+    JSON.stringify(toEntries(messages, index)).slice(1, -1),
+  );
+  return (rest, { messages, tools }) =>
+    write(`${JSON.stringify(rest).slice(0, -1)},"${key}":`, messages, encodeTools(tools));
 }
 
-function objectWriter(toTool: (tool: ToolDefinition) => Wire): BodyWriter {
-  return {
-    pack: (wire) => wire,
-    write: (body, key, items, tools) => ({
-      ...body,
-      [key]: items,
-      tools: tools.length > 0 ? tools.map(toTool) : undefined,
-    }),
-  };
+function objectWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
+  return (rest, { messages, tools }) => ({
+    ...rest,
+    [key]: messages.flatMap((_, index) => toEntries(messages, index)),
+    tools: tools.length > 0 ? tools.map(toTool) : undefined,
+  });
 }
 
 /** Azure's client reads the deployment from the body, and refuses text. */
-export function bodyWriter(isAzure: boolean, toTool: (tool: ToolDefinition) => Wire): BodyWriter {
-  return isAzure ? objectWriter(toTool) : textWriter(toTool);
+export function bodyWriter(isAzure: boolean, format: RequestFormat): BodyWriter {
+  return isAzure ? objectWriter(format) : textWriter(format);
 }

@@ -1,13 +1,13 @@
 const CHECKED_DEPTH = 2;
 
 /** Reaches a message's parts and calls, and a list's tools and their schemas. */
-function isImmutable(value: unknown, depth = CHECKED_DEPTH): boolean {
+export function isImmutable(value: unknown, depth = CHECKED_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return true;
   if (!Object.isFrozen(value)) return false;
   return depth === 0 || Object.values(value).every((item) => isImmutable(item, depth - 1));
 }
 
-/** Every request resends the history, so the wire form of what cannot change is kept beside it. */
+/** Every request resends the tools, so the wire form of what cannot change is kept beside it. */
 export function encodeOnce<Value extends object, Encoded>(
   encode: (value: Value) => Encoded,
 ): (value: Value) => Encoded {

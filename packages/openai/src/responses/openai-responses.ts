@@ -11,11 +11,11 @@ import {
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
 import type { Wire } from '../http/read-body.js';
-import { type BodyWriter, bodyWriter, type Item } from '../request/body-writer.js';
+import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
 import { toSchemaFormat } from '../request/strict-schema.js';
 import { ResponsesAssembler } from './responses-assembler.js';
-import { inputEncoder } from './responses-input.js';
+import { toItems } from './responses-input.js';
 
 const MAX_TOKENS_KEY = 'max_output_tokens';
 const ENCRYPTED_REASONING = 'reasoning.encrypted_content';
@@ -45,8 +45,7 @@ export class OpenAIResponses implements ChatModel {
   readonly #endpoint: Endpoint;
   readonly #origin: string;
   readonly #base: Wire;
-  readonly #writer: BodyWriter;
-  readonly #encodeInput: (messages: readonly ChatMessage[]) => Item[];
+  readonly #write: BodyWriter;
 
   constructor(options: OpenAIModelOptions) {
     this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
@@ -59,15 +58,18 @@ export class OpenAIResponses implements ChatModel {
     this.#origin = originOf('openai-responses', this.#endpoint, options.model);
     const include = WITHOUT_REASONING.test(options.model) ? undefined : [ENCRYPTED_REASONING];
     this.#base = { include, ...baseBody(options, MAX_TOKENS_KEY) };
-    this.#writer = bodyWriter(this.#endpoint.isAzure, toTool);
-    this.#encodeInput = inputEncoder(this.#origin, this.#writer);
+    this.#write = bodyWriter(this.#endpoint.isAzure, {
+      key: 'input',
+      toEntries: (messages, index) => toItems(messages[index] as ChatMessage, this.#origin),
+      toTool,
+    });
   }
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
     const { onText } = options;
-    const { messages, tools } = request;
+
     const body = this.#toBody(request, onText !== undefined);
-    const whole = this.#writer.write(body, 'input', this.#encodeInput(messages), tools);
+    const whole = this.#write(body, request);
     const assembler = new ResponsesAssembler(this.#origin, onText, body[MAX_TOKENS_KEY]);
     return this.#endpoint.post(whole, assembler, options, request.maxRetries);
   }

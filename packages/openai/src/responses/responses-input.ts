@@ -1,9 +1,7 @@
 import { type ChatMessage, type ContentPart, type ToolCall, textOf } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
-import type { BodyWriter, Item } from '../request/body-writer.js';
 import { toWireId } from '../request/call-id.js';
 import { imagesOf, onlyText } from '../request/content.js';
-import { encodeOnce } from '../request/encode-once.js';
 import { toOutputItems } from './output-layout.js';
 
 const CALL_ID = /^.{1,64}$/;
@@ -24,7 +22,7 @@ function toContent(message: ChatMessage): string | Wire[] {
   return isText ? textOf(content) : content.map(toPart);
 }
 
-function toItems(message: ChatMessage, origin: string): Wire[] {
+export function toItems(message: ChatMessage, origin: string): Wire[] {
   const { role, toolCalls = [], toolCallId = '', providerData } = message;
   if (role === 'assistant') {
     const layout = providerData?.provider === origin ? providerData.fields : undefined;
@@ -36,16 +34,4 @@ function toItems(message: ChatMessage, origin: string): Wire[] {
   }
   const content = role === 'user' ? toContent(message) : onlyText(message);
   return [{ type: 'message', role, content }];
-}
-
-export function inputEncoder(
-  origin: string,
-  { pack }: BodyWriter,
-): (messages: readonly ChatMessage[]) => Item[] {
-  const encode = encodeOnce((message: ChatMessage) => toItems(message, origin).map(pack));
-  return (messages) => {
-    const items: Item[] = [];
-    for (const message of messages) for (const item of encode(message)) items.push(item);
-    return items;
-  };
 }
