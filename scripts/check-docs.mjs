@@ -1,12 +1,21 @@
-// Type-checks and runs every ```ts block of the given pages (default: the README and docs/).
+// Type-checks and runs every ```ts block of the given pages (default: the README and docs/),
+// and checks their links and the list of error codes.
 // A block is a whole program, unless the line above it is one of:
 //   <!-- check: continues -->   it goes on from the page's previous block
 //   <!-- check: types -->       it is only type-checked, since it needs something that CI lacks
 //   <!-- check: from PATH -->   it is an excerpt of that file, which CI runs by itself
 // A block runs in an empty folder. `new OpenAI()` reaches a loopback server that always answers.
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { register } from 'tsx/esm/api';
 
@@ -37,10 +46,46 @@ async function attempt(what, args, options) {
   }
 }
 
+/** A link's file and heading must exist. */
+function checkLinks(page) {
+  for (const [, path, anchor] of readFileSync(page, 'utf8').matchAll(
+    /\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g,
+  )) {
+    const target = path ? join(dirname(page), path) : page;
+    const slug = (heading) =>
+      heading
+        .toLowerCase()
+        .replace(/^#+ |[^\w -]/g, '')
+        .replaceAll(' ', '-');
+    const anchors = () =>
+      readFileSync(target, 'utf8')
+        .match(/^#+ .*/gm)
+        .map(slug);
+    if (!existsSync(target) || (anchor && !anchors().includes(anchor))) {
+      failures.push(`${page} has a broken link to ${path}#${anchor}`);
+    }
+  }
+}
+
+function checkErrorCodes() {
+  const listed = readFileSync('docs/errors.md', 'utf8');
+  for (const room of readdirSync('packages')) {
+    const folder = join('packages', room, 'src');
+    for (const file of readdirSync(folder, { recursive: true }).filter((f) => f.endsWith('.ts'))) {
+      const source = readFileSync(join(folder, file), 'utf8');
+      for (const [, code] of source.matchAll(/(?:KernelError\(\s*|\bcode: )'([a-z-]+)'/g)) {
+        if (!listed.includes(`\`${code}\``)) failures.push(`docs/errors.md lacks ${code}`);
+      }
+    }
+  }
+}
+
 const named = process.argv.slice(2);
 const all = ['README.md', ...readdirSync('docs').map((file) => join('docs', file))];
 const pages = (named.length > 0 ? named : all).filter((page) => page.endsWith('.md'));
 const programs = pages.flatMap(programsOf);
+pages.forEach(checkLinks);
+checkErrorCodes();
 
 mkdirSync('.doc-examples', { recursive: true });
 const folder = mkdtempSync(resolve('.doc-examples/run-'));
