@@ -48,6 +48,10 @@ export const asRecords = (value: unknown): readonly Wire[] =>
 export const asArguments = (value: unknown): string =>
   typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value);
 
+/** A call without arguments comes with nothing, or with `null`. In a cut response they never came. */
+export const orNoArguments = (text: string, isCut: boolean): string =>
+  !isCut && (text === '' || text === 'null') ? '{}' : text;
+
 export function toUsage(input: unknown, output: unknown): Usage | undefined {
   if (typeof input !== 'number' && typeof output !== 'number') return undefined;
   return { inputTokens: Number(input) || 0, outputTokens: Number(output) || 0 };

@@ -57,6 +57,34 @@ describe('synthetic: tool call deltas', () => {
     ],
     ['the name after the id', [delta(0, 'x', _, ''), delta(0, _, 'f', '{"a":1}')], ['f{"a":1}']],
     ['arguments as an object', [delta(0, 'x', 'f', { a: 1 })], ['f{"a":1}']],
+    ['`null` for no arguments', [delta(0, 'x', 'f', 'null')], ['f{}']],
+    [
+      '`{}` first',
+      [delta(0, 'x', 'f', '{}'), delta(0, _, _, '{"a"'), delta(0, _, _, ':1}')],
+      ['f{"a":1}'],
+    ],
+    ['`{}` last', [delta(0, 'x', 'f', '{"a":1}'), delta(0, _, _, '{}')], ['f{"a":1}']],
+    [
+      'the arguments twice',
+      [delta(0, 'x', 'f', '{"a":1}'), delta(0, _, _, '{"a":1}')],
+      ['f{"a":1}'],
+    ],
+    [
+      'the whole call again',
+      [delta(0, 'x', 'f', '{"a"'), delta(0, _, _, ':1}'), delta(0, 'x', 'f', '{"a":1}')],
+      ['f{"a":1}'],
+    ],
+    ['two equal calls', [delta(0, 'x', 'f', '{}'), delta(0, 'y', 'f', '{}')], ['f{}', 'f{}']],
+    [
+      'a piece like the one before',
+      [delta(0, 'x', 'f', '{"a":'), delta(0, _, _, '{"a":'), delta(0, _, _, '1}}')],
+      ['f{"a":{"a":1}}'],
+    ],
+    [
+      'a new index on each piece',
+      [delta(0, 'x', 'f', ''), delta(1, _, _, '{"a"'), delta(2, _, _, ':1}')],
+      ['f{"a":1}'],
+    ],
     ['a blank delta', [delta(0, 'x', 'f', _), delta(1, '', '', '')], ['f{}']],
   ])('%s', async (_title, deltas, expected) => {
     expect(callsIn(await chat(callStream(deltas)))).toEqual(expected);
@@ -178,9 +206,48 @@ describe('synthetic: chat streams', () => {
     ['a flat error event', sse(hi, { object: 'error', message: 'No' }), 'model-error'],
     ['an error beside plain text', sse({ ...hi, error: 'No' }, stop), 'model-error'],
     ['text after the last usage', sse({ choices: [], usage: USAGE }, hi), 'stream-cut'],
+    [
+      "Groq's reason for stopping early",
+      sse(hi, { ...stop, x_groq: { error: 'over_capacity' } }),
+      'model-error',
+    ],
     ['an error on the choice', sse({ choices: [{ error: { message: 'No' } }] }), 'model-error'],
   ])('%s is an error', async (_title, body, code) => {
     expect(await failureOf(chat(body))).toMatchObject({ name: 'ModelError', code });
+  });
+
+  test("Moonshot's usage is read from the choice", async () => {
+    const body = sse(hi, { choices: [{ ...stop.choices[0], usage: USAGE }] });
+    expect((await chat(body)).usage).toEqual({ inputTokens: 3, outputTokens: 4 });
+  });
+
+  test('choices without an index are one answer, and numbered ones are not', async () => {
+    const choices = [
+      { message: { content: 'Hi' }, finish_reason: 'tool_calls' },
+      { message: { tool_calls: [delta(_, 'x', 'f', '{}')] }, finish_reason: 'tool_calls' },
+      { index: 1, message: { content: 'No' }, finish_reason: 'length' },
+    ];
+    const response = await chat({ choices });
+    expect([response.message.content, response.finishReason, ...callsIn(response)]).toEqual([
+      'Hi',
+      'tool_calls',
+      'f{}',
+    ]);
+  });
+
+  test('reasoning blocks at one index keep their order, and whole ones stay apart', async () => {
+    const summary = (text) => ({ type: 'reasoning.summary', index: 0, summary: text });
+    const blocks = [
+      summary('a'),
+      { type: 'reasoning.encrypted', index: 0, data: 'x' },
+      summary('b'),
+    ];
+    const kept = async (body) => (await chat(body)).message.providerData.fields.reasoning_details;
+    expect(
+      await kept(sse(...blocks.map((block) => chunk({ reasoning_details: [block] })), stop)),
+    ).toEqual(blocks);
+    const whole = [summary('a'), summary('b')];
+    expect(await kept(completion({ reasoning_details: whole }))).toEqual(whole);
   });
 
   test('encrypted reasoning blocks are never joined', async () => {
@@ -216,6 +283,26 @@ describe('synthetic: Responses', () => {
       { type: 'response.completed', response: { output: [] } },
     );
     expect(callsIn(await responses(body))).toEqual(['f{}']);
+  });
+
+  test.each([null, 'other'])(
+    'reasoning comes from its own event, though the last has %j',
+    async (last) => {
+      const output = [{ ...reasoning, encrypted_content: last }, call];
+      const body = sse(
+        ...[reasoning, call].map((item) => ({ type: 'response.output_item.done', item })),
+        { type: 'response.completed', response: { output } },
+      );
+      expect((await responses(body)).message.providerData.fields.items[0]).toEqual(reasoning);
+    },
+  );
+
+  test.each([
+    ['completed', 'tool_calls'],
+    ['incomplete', 'length'],
+  ])('`response.done` with the status %s ends a stream as %s', async (status, expected) => {
+    const body = sse({ type: 'response.done', response: { status, output: [call] } });
+    expect((await responses(body)).finishReason).toBe(expected);
   });
 
   test('an incomplete call is reported as length, even in a completed response', async () => {

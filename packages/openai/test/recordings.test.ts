@@ -12,7 +12,7 @@ const EXPECTED = isPresent ? JSON.parse(read('expected.json')) : {};
 const modelFor = (file, client) =>
   new (file.startsWith('chat/') ? OpenAIChat : OpenAIResponses)({ client, model: 'm' });
 
-async function check(file, client, losesBody = false) {
+async function check(file, client) {
   const { status, error, text, refusal, toolCalls, usage, finishReason } = EXPECTED[file];
   const pieces = file.endsWith('.sse') ? [] : undefined;
   const answer = ask(modelFor(file, client), { pieces });
@@ -21,7 +21,6 @@ async function check(file, client, losesBody = false) {
     expect(failure).toBeInstanceOf(ModelError);
     expect(failure.status).toBe(status === 200 ? undefined : status);
     expect(failure.retryable).toBe(status === 429);
-    if (losesBody) return;
     expect(failure.message).toContain(error.message);
     expect(failure.providerCode).toBe(error.code ?? undefined);
     return;
@@ -57,10 +56,9 @@ if (!isPresent) test.skip('recordings are skipped: shared/data/recordings is abs
 
 for (const [file, { status }] of Object.entries(EXPECTED)) {
   describe(`${file}`, () => {
-    test.each(SDKS)('gives its values over HTTP on openai $version', async ({ sdk, version }) => {
+    test.each(SDKS)('gives its values over HTTP on openai $version', async ({ sdk }) => {
       const { baseURL } = await serveRaw((response) => response.writeHead(status).end(read(file)));
-      // openai 6 discards an error body that has no `error` key.
-      await check(file, clientOf(baseURL, {}, sdk), version === 6 && file.includes('flat'));
+      await check(file, clientOf(baseURL, {}, sdk));
     });
 
     test('gives them in any split of its bytes', async () => {

@@ -173,6 +173,32 @@ describe.each(SDKS)('errors on openai $version', ({ sdk }) => {
     expect(await failure(status, body, headers)).toMatchObject({ status, ...expected });
   });
 
+  test.each([
+    [{ detail: 'Why' }],
+    [[{ error: { message: 'Why' } }]],
+    [{ object: 'error', message: `Why ${KEY}` }],
+    [{ errors: [{ message: 'Why' }] }],
+  ])('the message of %j is kept, without the key', async (body) => {
+    const { message } = await failure(400, body);
+    expect(message).toMatch(/^400 .*Why/);
+    expect(message).not.toContain(KEY);
+  });
+
+  test("failures at the same time keep their own messages, and the client's own calls are as before", async () => {
+    const { baseURL, seen } = await serveRaw((response, index) =>
+      response.writeHead(400).end(JSON.stringify({ message: seen[index].body.model })),
+    );
+    const client = clientOf(baseURL, {}, sdk);
+    const direct = async () =>
+      (await failureOf(client.post('/x', { body: { model: 'c' } }))).message;
+    const before = await direct();
+    const failures = await Promise.all(
+      ['a', 'b'].map((model) => failureOf(ask(new OpenAIChat({ client, model })))),
+    );
+    expect(failures.map(({ message }) => message)).toEqual(['400 a', '400 b']);
+    expect(await direct()).toBe(before);
+  });
+
   test.each([401, 200])('a key echoed under %d is nowhere in the error', async (status) => {
     const error = await failure(
       status,
@@ -188,15 +214,6 @@ describe.each(SDKS)('errors on openai $version', ({ sdk }) => {
     expect(error.retryable).toBe(false);
     expect(inspect(error, { depth: null })).not.toContain(KEY);
   });
-});
-
-test.each([
-  [{ detail: 'Why' }],
-  [[{ error: { message: 'Why' } }]],
-  [{ object: 'error', message: 'Why' }],
-])('openai 7 keeps the message of %j', async (body) => {
-  const { client } = replay([body], { status: 400 });
-  await expect(ask(new OpenAIChat({ client, model: 'm' }))).rejects.toThrow('400 Why');
 });
 
 test('a stream ends at [DONE] even if the socket stays open, which is then closed', async () => {

@@ -1,5 +1,5 @@
 import { isRecord, type JsonObject, type ToolCall } from 'kernel-filters';
-import { asArguments, asText } from '../connector.js';
+import { asArguments, asText, orNoArguments } from '../connector.js';
 import type { Wire } from '../http/read-body.js';
 import { collectFields } from './provider-fields.js';
 
@@ -20,21 +20,31 @@ function isWholeJson(text: string): boolean {
   }
 }
 
+/** Some servers send `{}` before or after a call's arguments, or all of them once more at the end. */
+const isRestated = (before: string, piece: string): boolean =>
+  piece[0] === '{' &&
+  (before === '{}' || piece === '{}' || piece === before) &&
+  isWholeJson(before);
+
+function joinArguments(before: string, piece: string): string {
+  if (!isRestated(before, piece)) return before + piece;
+  return before === '{}' ? piece : before;
+}
+
 export function addToDraft(given: Draft | undefined, delta: Wire): Draft {
   const draft = given ?? { id: '', name: '', arguments: '', fields: undefined };
   draft.id ||= asText(delta.id);
   if (isRecord(delta.function)) {
     draft.name ||= asText(delta.function.name);
-    draft.arguments += asArguments(delta.function.arguments);
+    draft.arguments = joinArguments(draft.arguments, asArguments(delta.function.arguments));
   }
   draft.fields = collectFields(draft.fields, delta);
   return draft;
 }
 
-/** In a cut response, empty arguments are ones that never came. */
 export function toToolCall(draft: Draft, origin: string, isCut: boolean): ToolCall {
   const { id, name, fields } = draft;
-  const call = { id, name, arguments: draft.arguments || (isCut ? '' : '{}') };
+  const call = { id, name, arguments: orNoArguments(draft.arguments, isCut) };
   if (!fields) return call;
   return { ...call, providerData: { provider: origin, fields: fields as JsonObject } };
 }
@@ -60,7 +70,12 @@ export class CallAssembler {
     const text = isRecord(fn) ? asArguments(fn.arguments) : '';
     const last = this.drafts.at(-1);
     let draft = index == null ? (this.#byId.get(id) ?? last) : this.#byIndex.get(index);
-    if (!draft) return name ? undefined : id ? this.#byId.get(id) : undefined;
+    if (!draft) {
+      if (name) return undefined;
+      if (id) return this.#byId.get(id);
+      // Bare arguments under a new index can only finish a call that is still open.
+      return text && last && !isWholeJson(last.arguments) ? last : undefined;
+    }
     if (id && draft.id && id !== draft.id) {
       // Some servers put a fresh id on every piece, but only a call's first piece has its name.
       draft =
@@ -68,6 +83,7 @@ export class CallAssembler {
     }
     if (!draft || !name || !draft.name) return draft;
     if (name !== draft.name || (index == null && !id)) return undefined;
+    if (id && id === draft.id && isRestated(draft.arguments, text)) return draft;
     // The same name again is a repeat, unless new arguments begin after whole ones.
     return /^\s*\{/.test(text) && isWholeJson(draft.arguments) ? undefined : draft;
   }

@@ -11,7 +11,7 @@ import { asRecords, asText, toUsage } from '../connector.js';
 import { cutShort, Failure, invalidResponse, reportedFailure } from '../http/errors.js';
 import type { Assembler, Wire } from '../http/read-body.js';
 import { addToDraft, CallAssembler, type Draft, toToolCall } from './call-assembler.js';
-import { collectFields, collectThinking } from './provider-fields.js';
+import { collectFields, collectThinking, keepWholeBlocks } from './provider-fields.js';
 
 const OUT_OF_TOKENS = /length|max_(output_)?tokens|context_window/i;
 const FILTERED = /content_filter|safety|prohibited|recitation|sensitive|guardrail/i;
@@ -44,14 +44,23 @@ export class ChatAssembler implements Assembler<ModelResponse> {
   }
 
   whole(body: Wire): ModelResponse {
-    const choice = firstChoice(body);
-    if (!choice) throw invalidResponse('The response has no choices. Check baseURL.');
-    const message = isRecord(choice.message) ? choice.message : undefined;
-    if (message) this.#readMessage(message);
-    this.#readEnd(choice);
-    if (!message && !this.#isCut) throw invalidResponse('The response has no message.');
+    let drafts: Draft[] | undefined;
+    // A gateway to Claude may put the text and each call in a choice of its own, without an index.
+    for (const choice of asRecords(body.choices)) {
+      if (choice.index) continue;
+      const { message } = choice;
+      if (isRecord(message)) {
+        this.#readMessage(message);
+        keepWholeBlocks(this.#fields, message);
+        drafts ??= [];
+        for (const call of asRecords(message.tool_calls)) drafts.push(addToDraft(undefined, call));
+      }
+      this.#readEnd(choice);
+    }
+    if (!drafts && !this.#isCut)
+      throw invalidResponse('The response has no message. Check baseURL.');
     this.#readUsage(body.usage);
-    return this.#toResponse(asRecords(message?.tool_calls).map((c) => addToDraft(undefined, c)));
+    return this.#toResponse(drafts ?? []);
   }
 
   skim(data: string): boolean {
@@ -78,7 +87,10 @@ export class ChatAssembler implements Assembler<ModelResponse> {
       }
       this.#readEnd(choice);
     }
-    const usage = chunk.usage ?? (chunk.x_groq as Wire | undefined)?.usage;
+    const groq = chunk.x_groq as Wire | undefined;
+    if (groq?.error) throw reportedFailure(groq.error);
+    // Moonshot puts it in the choice.
+    const usage = chunk.usage ?? groq?.usage ?? choice?.usage;
     if (usage && this.#readUsage(usage)) this.#tail = choice ? 'usage' : 'usage-alone';
     return false;
   }

@@ -10,6 +10,7 @@ import {
 } from 'kernel-filters';
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
+import { keepErrorBodies } from '../http/error-bodies.js';
 import type { Wire } from '../http/read-body.js';
 import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
@@ -68,6 +69,7 @@ export class OpenAIChat implements ChatModel {
 
   constructor(options: OpenAIChatOptions) {
     const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
+    keepErrorBodies(options.client);
     this.name = options.model;
     this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(endpoint);

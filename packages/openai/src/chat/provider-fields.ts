@@ -26,7 +26,7 @@ const mergeBlocks: Merge = (before, pieces) => {
     const block =
       fragment.index === undefined
         ? blocks.length === earlier && blocks.at(-1)
-        : blocks.findLast(({ index, type }) => index === fragment.index && type === fragment.type);
+        : blocks.findLast(({ index }) => index === fragment.index);
     if (!block || !continues(block, fragment)) blocks.push({ ...fragment });
     else {
       for (const [key, value] of Object.entries(fragment)) {
@@ -65,6 +65,13 @@ export function collectFields(fields: Wire | undefined, delta: Wire): Wire | und
     if (merged !== undefined) (fields ??= {})[key] = merged;
   }
   return fields;
+}
+
+/** A whole message's blocks are no fragments, so they go back as they came. */
+export function keepWholeBlocks(fields: Wire | undefined, message: Wire): void {
+  for (const key in fields) {
+    if (MERGES.get(key) === mergeBlocks && message[key]) fields[key] = message[key];
+  }
 }
 
 /** Mistral's reasoning is a part of the content. It is kept as `thinking`, apart from the text. */

@@ -1,4 +1,5 @@
 import { isRecord, ModelError, type ModelErrorDetails } from 'kernel-filters';
+import { errorBodyOf } from './error-bodies.js';
 
 const MAX_MESSAGE_LENGTH = 2000;
 /** A shorter key is a placeholder such as `ollama`, and may well be a word of the message. */
@@ -48,7 +49,7 @@ function readErrorBody(given: unknown): ErrorBody {
   const { code, type, metadata } = body;
   // OpenRouter's own message is only "Provider returned error".
   const upstream = isRecord(metadata) ? toText(metadata.raw) : undefined;
-  const message = toText(body.message ?? body.detail ?? body.error);
+  const message = toText(body.message || body.detail || body.error || body.errors);
   const status = Number(body.status_code ?? code);
   return {
     message: message && upstream ? `${message}: ${upstream}` : message,
@@ -77,7 +78,7 @@ function readRetryAfter(headers: Headers | undefined): number | undefined {
 
 function httpFailure(status: number, error: Record<string, unknown>): Failure {
   const headers = error.headers as Headers | undefined;
-  const { message, providerCode, kind } = readErrorBody(error.error);
+  const { message, providerCode, kind } = readErrorBody(errorBodyOf(headers) ?? error.error);
   const advice = headers?.get('x-should-retry');
   return new Failure(message ? `${status} ${message}` : String(error.message), {
     status,

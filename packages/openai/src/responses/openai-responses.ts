@@ -10,6 +10,7 @@ import {
 } from 'kernel-filters';
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
+import { keepErrorBodies } from '../http/error-bodies.js';
 import type { Wire } from '../http/read-body.js';
 import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
@@ -51,6 +52,7 @@ export class OpenAIResponses implements ChatModel {
     this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
       settings: optionRule.object,
     });
+    keepErrorBodies(options.client);
     this.name = options.model;
     this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(this.#endpoint);
@@ -67,7 +69,6 @@ export class OpenAIResponses implements ChatModel {
 
   async complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
     const { onText } = options;
-
     const body = this.#toBody(request, onText !== undefined);
     const whole = this.#write(body, request);
     const assembler = new ResponsesAssembler(this.#origin, onText, body[MAX_TOKENS_KEY]);

@@ -4,7 +4,7 @@ import {
   isRecord,
   type ModelResponse,
 } from 'kernel-filters';
-import { asArguments, asRecords, asText, toUsage } from '../connector.js';
+import { asArguments, asRecords, asText, orNoArguments, toUsage } from '../connector.js';
 import { cutShort, invalidResponse, reportedFailure } from '../http/errors.js';
 import type { Assembler, Wire } from '../http/read-body.js';
 import { textOfItem, toLayout } from './output-layout.js';
@@ -29,6 +29,19 @@ function cutReason(
 
 const isRefusal = ({ content }: Wire): boolean =>
   asRecords(content).some(({ type }) => type === 'refusal');
+
+/**
+ * Some servers leave out of the last event what they have already streamed. Encrypted reasoning
+ * must go back as its own `done` event had it.
+ */
+function withStreamed(listed: readonly Wire[], done: readonly Wire[]): readonly Wire[] {
+  if (listed.length < done.length) return done;
+  return listed.map((item, at) =>
+    item.type === 'reasoning' && done[at]?.encrypted_content && done[at].id === item.id
+      ? done[at]
+      : item,
+  );
+}
 
 /** Builds a response from a Responses body, or from its events. */
 export class ResponsesAssembler implements Assembler<ModelResponse> {
@@ -55,15 +68,16 @@ export class ResponsesAssembler implements Assembler<ModelResponse> {
       case 'response.output_item.done':
         if (isRecord(event.item)) this.#doneItems.push(event.item);
         return false;
+      // Some gateways end on `done`, and say how in the response's status.
+      case 'response.done':
       case 'response.completed':
       case 'response.incomplete':
       case 'response.failed': {
         const response = isRecord(event.response) ? event.response : {};
         const status = event.type.slice('response.'.length);
-        // Some servers leave out of the last event what they have already streamed.
-        const listed = asRecords(response.output);
-        const output = listed.length < this.#doneItems.length ? this.#doneItems : listed;
-        this.#final = { ...response, output, ...(status !== 'completed' && { status }) };
+        const output = withStreamed(asRecords(response.output), this.#doneItems);
+        const isWhole = status === 'completed' || status === 'done';
+        this.#final = { ...response, output, ...(!isWhole && { status }) };
         return true;
       }
       default:
@@ -93,7 +107,7 @@ export class ResponsesAssembler implements Assembler<ModelResponse> {
     const toolCalls = callItems.map((item) => ({
       id: asText(item.call_id),
       name: asText(item.name),
-      arguments: asArguments(item.arguments) || (cut ? '' : '{}'),
+      arguments: orNoArguments(asArguments(item.arguments), cut !== undefined),
     }));
     const fields = toLayout(output, content, toolCalls);
     const ending = messages.some(isRefusal) ? 'refusal' : 'stop';
