@@ -26,8 +26,9 @@ export class HookSequence {
     let event = first;
     event.context = context;
     for (const { name, hook } of this.#hooks) {
+      const verdict: unknown = hook.test(event);
       // Only `false` skips a hook: a guard whose `test` forgets to return still runs.
-      if ((hook.test(event) as unknown) === false) continue;
+      if ((isThenable(verdict) ? await verdict : verdict) === false) continue;
       let returned: unknown = hook.execute(event);
       if (isThenable(returned)) returned = await returned;
       if (context.status === 'blocked') return undefined;

@@ -38,7 +38,7 @@ export abstract class KernelHook<Event extends KernelHookEvent = KernelHookEvent
   }
 
   /** Return `false` to let an event pass without `execute`. */
-  test(_event: Event): boolean {
+  test(_event: Event): boolean | Promise<boolean> {
     return true;
   }
 

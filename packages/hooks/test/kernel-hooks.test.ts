@@ -97,6 +97,13 @@ test('a hook is skipped only if its test says false', async () => {
   expect(await pinged(new KernelHooks(hooks))).toEqual(['true', 'undefined']);
 });
 
+test('an async test is awaited, and its failure fails the run', async () => {
+  const hooks = [false, true].map((verdict) => mark(`${verdict}`, { test: async () => verdict }));
+  expect(await pinged(new KernelHooks(hooks))).toEqual(['true']);
+  const broken = mark('a', { test: () => Promise.reject(new Error('Down')) });
+  await expect(pinged(new KernelHooks([broken]))).rejects.toThrow('Down');
+});
+
 class Misspelt extends PreToolCallHook {
   exec() {}
 }
@@ -162,6 +169,19 @@ inBothModes('attaching hooks', (mode) => {
     }
     const kernel = createKernel(container.createChildContainer().register(FILTER, AppHooks));
     expect(await chat(kernel.clone(), { model: scriptedModel(['Up']) })).toEqual(['chat']);
+  });
+
+  test('no hook sees a response that a filter further in has blocked', async () => {
+    const guard = {
+      async onChatCompletion(context, next) {
+        context.holdText();
+        await next();
+        context.block('Unsafe.');
+      },
+    };
+    const hooks = new KernelHooks([mark('saw', {}, room.PostChatCompletionHook)]);
+    const kernel = new Kernel({ model: scriptedModel(['Secret']), filters: [hooks, guard] });
+    expect(await chat(kernel)).toEqual([]);
   });
 
   test('an abort rejects while a hook waits', async () => {
