@@ -55,6 +55,19 @@ export function checkScript(script: unknown): void {
   throw new KernelError('invalid-script', message);
 }
 
+const REPLY_KEYS = ['text', 'toolCalls', 'finishReason', 'usage', 'error', 'fault'];
+
+/** A mistyped key would give an empty answer, and a test that passes for the wrong reason. */
+function problemOf(reply: unknown): string | undefined {
+  if (!isRecord(reply)) return 'must be a string, or an object such as { text, toolCalls }';
+  for (const key in reply) {
+    if (!REPLY_KEYS.includes(key)) return `has "${key}". Valid keys: ${REPLY_KEYS.join(', ')}`;
+  }
+  const { text = '', toolCalls = [] } = reply;
+  if (typeof text !== 'string' && !Array.isArray(text)) return 'needs a string or an array as text';
+  return Array.isArray(toolCalls) ? undefined : 'needs an array as toolCalls';
+}
+
 /** Works out what a script says to its request number `index`. */
 export async function perform<Request, Message extends ScriptedMessage>(
   script: Script<Request, Message>,
@@ -67,10 +80,8 @@ export async function perform<Request, Message extends ScriptedMessage>(
     throw new KernelError('script-exhausted', message);
   }
   const given = typeof step === 'function' ? await step(request, index) : step;
-  if (typeof given !== 'string' && !isRecord(given)) {
-    const message = `Reply ${index + 1} must be a string, or an object such as { text, toolCalls }.`;
-    throw new KernelError('invalid-script', message);
-  }
+  const problem = typeof given === 'string' ? undefined : problemOf(given);
+  if (problem) throw new KernelError('invalid-script', `Reply ${index + 1} ${problem}.`);
   const reply = (typeof given === 'string' ? { text: given } : given) as Message;
   const { text = '', toolCalls = [], usage = DEFAULT_USAGE, error } = reply;
   const pieces = typeof text === 'string' ? (text.match(/\S+\s*|\s+/g) ?? []) : text;

@@ -1,4 +1,12 @@
-import { ChatHistory, type ChatModel, ModelError, type ModelRequest } from 'kernel-filters';
+import {
+  ChatHistory,
+  type ChatModel,
+  checkOptions,
+  KernelError,
+  ModelError,
+  type ModelRequest,
+  optionRule,
+} from 'kernel-filters';
 import { checkScript, perform, type Script } from './script.js';
 
 export interface ScriptedModel extends ChatModel {
@@ -22,18 +30,22 @@ function checkConversation({ messages }: ModelRequest): void {
  */
 export function scriptedModel(
   script: Script<ModelRequest>,
-  { name = 'scripted' }: { readonly name?: string } = {},
+  options: { readonly name?: string } = {},
 ): ScriptedModel {
   checkScript(script);
+  checkOptions('scriptedModel', options, { name: optionRule.string });
   const requests: ModelRequest[] = [];
   return {
-    name,
+    name: options.name ?? 'scripted',
     requests,
     async complete(request, { signal, onText }) {
       signal.throwIfAborted();
       const index = requests.push({ ...request, messages: [...request.messages] }) - 1;
       checkConversation(request);
-      const { pieces, response, error } = await perform(script, request, index);
+      const { reply, pieces, response, error } = await perform(script, request, index);
+      if ('fault' in reply) {
+        throw new KernelError('invalid-script', 'Only startTestServer takes a fault. Use error.');
+      }
       for (const piece of onText ? pieces : []) {
         signal.throwIfAborted();
         await onText?.(piece);

@@ -31,3 +31,22 @@ test('refuses a result without its call', async () => {
   const answer = scriptedModel(['Hi']).complete(request, { signal: new AbortController().signal });
   await expect(answer).rejects.toMatchObject({ status: 400 });
 });
+
+test.each([
+  [{ content: 'Hi' }, /"content". Valid keys: text, toolCalls/],
+  [{ text: 7 }, /as text/],
+  [{ toolCalls: { name: 'f' } }, /array as toolCalls/],
+  [{ fault: 'cut' }, /Only startTestServer/],
+  [null, /must be a string/],
+])('the reply %j is refused', async (reply, problem) => {
+  await expect(new Kernel({ model: scriptedModel([reply]) }).chat('Hi')).rejects.toMatchObject({
+    code: 'invalid-script',
+    message: expect.stringMatching(problem),
+  });
+});
+
+test('an unknown option is refused', () => {
+  expect(() => scriptedModel([], { model: 'm' })).toThrow(
+    expect.objectContaining({ code: 'invalid-option' }),
+  );
+});
