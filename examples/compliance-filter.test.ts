@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
 import { ChatHistory, Kernel, kernelFunction } from 'kernel-filters';
-import { scriptedModel } from 'kernel-filters/testing';
+import { type ScriptedReply, scriptedModel } from 'kernel-filters/testing';
 import { z } from 'zod';
 import { restrictedListFilter } from './compliance-filter.js';
 
-function broker(script) {
-  const bought = [];
+function broker(script: ScriptedReply[]) {
+  const bought: string[] = [];
   const model = scriptedModel(script);
   const kernel = new Kernel({ model, filters: [restrictedListFilter({ symbols: ['ACME'] })] });
   kernel.addFunction(
@@ -18,7 +18,7 @@ function broker(script) {
   return { kernel, model, bought };
 }
 
-const buy = (symbol) => ({ name: 'buy', arguments: { symbol } });
+const buy = (symbol: string) => ({ name: 'buy', arguments: { symbol } });
 
 test('the model cannot buy a restricted security, is told why, and can buy another', async () => {
   const { kernel, model, bought } = broker([
@@ -27,7 +27,7 @@ test('the model cannot buy a restricted security, is told why, and can buy anoth
   ]);
   await kernel.chat('Buy both');
   expect(bought).toEqual(['INIT']);
-  expect(model.requests[1].messages.at(-2).content).toContain('restricted list');
+  expect(model.requests[1]?.messages.at(-2)?.content).toContain('restricted list');
 });
 
 test('nor can code', async () => {

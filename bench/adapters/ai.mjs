@@ -24,7 +24,7 @@ export function create(options) {
     stopWhen: isStepCount(options.rounds + 2),
   };
   return {
-    run: async () => (await generateText(call)).text,
+    run: async (abortSignal) => (await generateText({ ...call, abortSignal })).text,
     async stream(onText) {
       for await (const text of streamText(call).textStream) onText(text);
     },

@@ -23,7 +23,8 @@ export async function create(options) {
   await configure?.(kernel);
   const runOptions = { maxToolRounds: rounds + 1, ...options.runOptions };
   return {
-    run: async () => (await kernel.chat(PROMPT, runOptions)).value,
+    run: async (signal) =>
+      (await kernel.chat(PROMPT, signal ? { ...runOptions, signal } : runOptions)).value,
     async stream(onText) {
       for await (const event of kernel.chatStream(PROMPT, runOptions)) onText(event.text);
     },

@@ -20,10 +20,12 @@ export function create(options) {
     content: JSON.stringify(await invoke(schema.parse(JSON.parse(call.arguments)))),
   });
   return {
-    async run() {
+    async run(signal) {
       const messages = [{ role: 'user', content: PROMPT }];
       for (;;) {
-        const [{ message }] = (await completions.create({ model: MODEL, messages, tools })).choices;
+        const [{ message }] = (
+          await completions.create({ model: MODEL, messages, tools }, { signal })
+        ).choices;
         if (!message.tool_calls) return message.content;
         messages.push(message, ...(await Promise.all(message.tool_calls.map(answer))));
       }

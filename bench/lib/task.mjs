@@ -1,5 +1,5 @@
 // The task that every adapter performs. An adapter's `create` takes
-// { fetch, baseURL, execute, rounds, toolLayers, streamLayers } and gives { run(), stream(onText) }.
+// { fetch, baseURL, execute, rounds, toolLayers, streamLayers } and gives { run(signal?), stream(onText) }.
 import { z } from 'zod';
 
 export const MODEL = 'gpt-4o-mini';

@@ -14,7 +14,10 @@ export const agent = (adapter, rounds, options) => async () => {
   const peer = await create(adapter, { fetch, execute, rounds, toolLayers: 10, ...options });
   return async () => {
     calls = 0;
-    assert.equal(await peer.run(), 'done');
+    assert.equal(
+      await peer.run(options?.hasSignal ? new AbortController().signal : undefined),
+      'done',
+    );
     assert.equal(calls, rounds * 3);
   };
 };

@@ -71,6 +71,18 @@ export default [
     ],
   },
   {
+    name: 'agent5-signal',
+    title: 'the same, with an abort signal',
+    warmUps: 20,
+    contenders: Object.fromEntries(
+      [US, 'sdk', 'ai'].map((name) => [name, agent(name, 5, { hasSignal: true })]),
+    ),
+    targets: [
+      { of: US, to: 'ai' },
+      { of: US, to: 'sdk' },
+    ],
+  },
+  {
     name: 'agent50',
     title: '50 rounds of 3 calls, 10 filters',
     warmUps: 20,

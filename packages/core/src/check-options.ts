@@ -55,6 +55,9 @@ export function checkOptions<Options extends object>(
   rules: { readonly [Key in keyof NoInfer<Options>]-?: OptionRule },
 ): void {
   if (!isRecord(options)) throw invalid(`The options of ${owner} must be an object.`);
+  if (typeof options.block === 'function' && 'stage' in options) {
+    throw invalid(`${owner} was registered as a filter. Call it to make one: ${owner}().`);
+  }
   const table = rules as Readonly<Record<string, OptionRule>>;
   for (const key in options) {
     if (!Object.hasOwn(table, key)) {

@@ -3,7 +3,7 @@ import { type Content, textOf } from './chat/message.js';
 import type { ChatModel } from './chat/model.js';
 import { checkOptions, optionRule } from './check-options.js';
 import { KernelError } from './errors.js';
-import { ChainSet, checkFilter } from './filters/chains.js';
+import { checkFilter } from './filters/chains.js';
 import type {
   AutoFunctionInvocationContext,
   ChatCompletionContext,
@@ -17,11 +17,11 @@ import type { Arguments, KernelFunction } from './functions/kernel-function.js';
 import { inlineFunction } from './functions/prompt-function.js';
 import { Registry } from './functions/registry.js';
 import { compileTemplate } from './prompts/template.js';
-import { type Entry, execute, type Host } from './run/execute.js';
+import { type Entry, execute } from './run/execute.js';
 import { type KernelState, NO_OPTIONS, PROMPT_RULES, type RunOptions } from './run/options.js';
 import type { KernelResult } from './run/result.js';
 import { ResumedRun } from './run/resume.js';
-import type { Binding, Run, Scope } from './run/scope.js';
+import type { Binding, Host } from './run/scope.js';
 import type { Decisions, RunSnapshot } from './run/snapshot.js';
 import type { KernelStream } from './streaming/events.js';
 import { RunStream } from './streaming/run-stream.js';
@@ -256,31 +256,7 @@ export class Kernel<State extends object = KernelState> {
   }
 
   private host(): Host {
-    return { binding: this.binding, scopeFor: (run, options) => this.scopeFor(run, options) };
-  }
-
-  private scopeFor(run: Run, { filters = [], state, model }: RunOptions): Scope {
-    const { registry, store } = this;
-    const outer = this.binding?.caller.scope;
-    filters.forEach(checkFilter);
-    // A run keeps the chains that it began with, in nested calls too.
-    let chains = outer?.store === store ? outer.chains : store.chains;
-    const callFilters = [...(outer?.chains.callFilters ?? []), ...filters];
-    if (callFilters.length > chains.callFilters.length) {
-      chains = new ChainSet(chains.kernelFilters, callFilters);
-    }
-    return {
-      run,
-      registry,
-      store,
-      chains,
-      state: outer && state ? { ...outer.state, ...state } : (state ?? outer?.state ?? {}),
-      model: model ?? (outer?.store === store ? outer.model : (this.model ?? outer?.model)),
-      bind: (caller, fromBody) => {
-        const bound = Object.create(this) as Kernel;
-        bound.binding = { caller, fromBody };
-        return bound;
-      },
-    };
+    const { registry, store, binding, model } = this;
+    return { kernel: this, registry, store, binding, model };
   }
 }

@@ -113,12 +113,12 @@ inBothModes('pausing', ({ chat, invoke, invokePrompt, resume }) => {
     });
   });
 
-  test('the result takes its place in a conversation that has moved on', async () => {
+  test('in a conversation that has moved on, the call and its result come last', async () => {
     const { kernel, history } = guarded([calls('a'), 'Still waiting.', 'Done.']);
     const { snapshot } = await chat(kernel, 'hi', { history });
     await chat(kernel, 'Well?', { history });
     await resume(kernel, snapshot, { call_0_0: true }, { history });
-    expect(contents(history)).toEqual(['hi', '', 'result a', 'Well?', 'Still waiting.', 'Done.']);
+    expect(contents(history)).toEqual(['hi', 'Well?', 'Still waiting.', '', 'result a', 'Done.']);
   });
 
   test('a call that nobody approved does not run, even on a kernel without the guard', async () => {

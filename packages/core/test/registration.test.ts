@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Kernel, promptFunction } from 'kernel-filters';
+import { checkOptions, Kernel, promptFunction } from 'kernel-filters';
 import { z } from 'zod';
 import { calls, coded, everyStage, logging, setup, thrownBy, tool } from './fixtures.js';
 import { inBothModes } from './modes.js';
@@ -155,6 +155,7 @@ test.each([
   ['a method that is not a function', { onPromptRender: true }],
   ['an order that is not a number', { order: Number.NaN, onPromptRender() {} }],
   ['a class', class Guard {}],
+  ['a made-up method beside a right one', { onPromptRender() {}, onToolCall() {} }],
   ['a mistyped method beside a right one', { onPromptRender() {}, onChatCompletions() {} }],
   ['a promise', Promise.resolve()],
   ['nothing', undefined],
@@ -189,6 +190,11 @@ test('a function in two plugins must be invoked by name, so that the right filte
   const fn = tool('f', () => 1);
   const kernel = new Kernel().addPlugin('p', [fn]).addPlugin('q', [fn]);
   await expect(kernel.invoke(fn)).rejects.toMatchObject(coded('ambiguous-function', 'p-f, q-f'));
+});
+
+test('a filter factory that was not called says so', async () => {
+  const guard = (options = {}) => checkOptions('guard', options, {});
+  await expect(setup().kernel.chat('hi', { filters: [guard] })).rejects.toThrow('guard().');
 });
 
 test('a mistyped or malformed option is refused, so that it cannot switch a guard off', async () => {

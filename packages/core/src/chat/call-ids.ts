@@ -1,4 +1,5 @@
 import type { ChatHistory } from './history.js';
+import type { ToolCall } from './message.js';
 
 /** OpenAI's limit. */
 const MAX_ID_LENGTH = 40;
@@ -6,19 +7,14 @@ const MAX_ID_LENGTH = 40;
 /** Nine letters and digits suit every server. */
 const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 9);
 
-/** The tool call ids of one conversation. */
-export class CallIds {
-  readonly #used = new Set<string>();
-
-  constructor(history: ChatHistory) {
-    for (const { toolCallId } of history.slice()) if (toolCallId) this.#used.add(toolCallId);
+/** Keeps each call's id, unless it is missing, too long or already used in the conversation. */
+export function repairIds(calls: readonly ToolCall[], history: ChatHistory): string[] {
+  const free = new Set<unknown>();
+  for (const { id } of calls)
+    if (typeof id === 'string' && id && id.length <= MAX_ID_LENGTH) free.add(id);
+  for (let at = 0; at < history.length; at++) {
+    const used = history.at(at)?.toolCallId;
+    if (used) free.delete(used);
   }
-
-  /** Keeps an id unless it is missing, too long or used before. */
-  claim(given: unknown): string {
-    let id = typeof given === 'string' && given.length <= MAX_ID_LENGTH ? given : '';
-    while (!id || this.#used.has(id)) id = newId();
-    this.#used.add(id);
-    return id;
-  }
+  return calls.map(({ id }) => (free.delete(id) ? id : newId()));
 }

@@ -6,6 +6,7 @@ import { copyData, isRecord } from '../json.js';
 import { TextContext } from '../streaming/text-context.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import { TextPipe } from '../streaming/text-pipe.js';
+import { completeOptions } from './complete-options.js';
 import type { ChatHistory } from './history.js';
 import { isContent } from './history-check.js';
 import { textOf } from './message.js';
@@ -126,19 +127,20 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
     const pipe = queue && TextPipe.open(queue, this, invocation);
     let streamed = '';
     let isOpen = true;
-    const onText = (text: string): Promise<void> | void => {
-      if (!pipe || !isOpen || cancellation.aborted) return;
-      streamed += text;
-      try {
-        return pipe.write(text);
-      } catch {
-        // A transform that throws has aborted the run, with its error as the reason.
-      }
-    };
+    const onText =
+      queue &&
+      ((text: string): Promise<void> | void => {
+        if (!pipe || !isOpen || cancellation.aborted) return;
+        streamed += text;
+        try {
+          return pipe.write(text);
+        } catch {
+          // A transform that throws has aborted the run, with its error as the reason.
+        }
+      });
     let given: unknown;
     try {
-      const { signal, isAbortable } = cancellation;
-      const options = { signal, isAbortable, onText: queue && onText };
+      const options = completeOptions(cancellation, onText);
       given = await cancellation.race(Promise.resolve(model.complete(request, options)));
     } finally {
       isOpen = false;
@@ -152,6 +154,7 @@ export class CompletionContext extends TextContext implements ChatCompletionCont
         outputTokens: count(usage.outputTokens),
       });
     }
+    cancellation.throwIfAborted();
     const text = (this.modelText = textOf(response.message.content));
     if (pipe) {
       if (!text.startsWith(streamed))

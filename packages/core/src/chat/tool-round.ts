@@ -3,6 +3,7 @@ import { Progress } from '../functions/invocation.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { ToolOutcome } from '../streaming/events.js';
+import { repairIds } from './call-ids.js';
 import type { CompletionContext } from './completion-context.js';
 import type { ChatMessage, Content, ToolCall } from './message.js';
 import { RUN_ENDED, withoutResult } from './notices.js';
@@ -62,9 +63,8 @@ export class ToolRound {
     this.turn = turn;
     this.completion = completion;
 
-    this.slots = calls.map((call, i) =>
-      toSlot(call, completion ? turn.callIds.claim(call.id) : call.id, i),
-    );
+    const ids = completion && repairIds(calls, turn.history);
+    this.slots = calls.map((call, i) => toSlot(call, ids?.[i] ?? call.id, i));
     const toolCalls = this.slots.map(({ call }) => call);
     this.request = { ...message, role: 'assistant', content, toolCalls };
   }

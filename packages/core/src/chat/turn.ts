@@ -9,7 +9,7 @@ import { copyData, isSameData } from '../json.js';
 import { RenderContext } from '../prompts/render-context.js';
 import type { Call } from '../prompts/template.js';
 import type { Cancellation } from '../run/cancellation.js';
-import { CallIds } from './call-ids.js';
+
 import { ChatHistory, invalidHistory } from './history.js';
 import { findPairingProblem } from './history-check.js';
 import type { ChatMessage } from './message.js';
@@ -42,7 +42,7 @@ export class Turn {
   #hasQuestion = false;
   /** Something happened that must stay on record. */
   #hasEffects = false;
-  #callIds: CallIds | undefined;
+
   /** A prompt filter answered before rendering, and left the arguments like this. */
   #unrendered: Arguments | undefined;
   #rejectedAnswers: ChatMessage[] | undefined;
@@ -98,10 +98,6 @@ export class Turn {
     this.renderedPrompt = render.renderedPrompt;
     this.#hasQuestion = question.length > 0;
     if (!render.result) this.#askedWith = copyData(invocation.args.current);
-  }
-
-  get callIds(): CallIds {
-    return (this.#callIds ??= new CallIds(this.history));
   }
 
   openRound(round: ToolRound): void {

@@ -36,14 +36,19 @@ export function checkFilter(input: unknown): void {
     return;
   }
   const filter = (input ?? {}) as Filter;
+  // A class may have handlers of its own, so there only a near miss counts as a slip.
+  const isInstance = !/^(Object)?$/.test(filter.constructor?.name ?? '');
+  const members = [filter, ...(isInstance ? [Object.getPrototypeOf(filter) as object] : [])];
+  const suspect = isInstance ? NEAR_METHOD : /^on[A-Z]/;
+  const typo = members
+    .flatMap((holder) => Object.getOwnPropertyNames(holder))
+    .find((key) => suspect.test(key) && !METHODS.some((method) => method === key));
+  if (typo) throw invalidFilter(`A filter has no method ${typo}. Valid: ${METHODS.join(', ')}.`);
   const present = METHODS.filter((method) => filter[method] !== undefined);
   if (present.length === 0 && !filter.parts?.length) {
     const methods = Object.values(STAGE_METHODS).join(', ');
     throw invalidFilter(`A filter is a function, or an object with one of: ${methods}.`);
   }
-  const members = [filter, Object.getPrototypeOf(filter) ?? {}].flatMap(Object.getOwnPropertyNames);
-  const typo = members.find((key) => NEAR_METHOD.test(key) && !METHODS.some((m) => m === key));
-  if (typo) throw invalidFilter(`A filter has no method ${typo}. Valid: ${METHODS.join(', ')}.`);
   const broken = present.find((method) => typeof filter[method] !== 'function');
   if (broken) throw invalidFilter(`A filter's ${broken} must be a function.`);
   if (filter.order !== undefined && (typeof filter.order !== 'number' || isNaN(filter.order))) {

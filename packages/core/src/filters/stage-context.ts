@@ -7,7 +7,7 @@ import type { Kernel } from '../kernel.js';
 import type { Cancellation } from '../run/cancellation.js';
 import type { KernelState } from '../run/options.js';
 import type { Status } from '../run/result.js';
-import type { Scope } from '../run/scope.js';
+import { bindKernel, type Scope } from '../run/scope.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import { ArgumentTrail, type ArgumentVersion } from './argument-trail.js';
 import type { Layer } from './chains.js';
@@ -67,7 +67,7 @@ export abstract class StageContext implements FilterContext {
   }
 
   get kernel(): Kernel {
-    return this.scope.bind(this, false);
+    return bindKernel({ caller: this, fromBody: false });
   }
 
   get state(): KernelState {
@@ -155,7 +155,10 @@ export abstract class StageContext implements FilterContext {
     this.keepLateBlock();
     if (this.status === 'blocked' || this.status === 'paused') this.dropAnswer();
     else if (this.hasAnswer) this.status ??= 'completed';
-    else if (this.status !== 'terminated') this.block();
+    else if (this.status !== 'terminated') {
+      const how = this.frame?.calledNext ? 'left no result' : 'did not call next()';
+      this.block(`Blocked by the filter "${this.filterName}", which ${how}.`);
+    }
   }
 
   /** Applies a filter's `transformText` to the finished work. */

@@ -2,6 +2,7 @@ import { valueToText } from '../chat/message.js';
 import type { Kernel } from '../kernel.js';
 import type { Cancellation } from '../run/cancellation.js';
 import type { KernelState } from '../run/options.js';
+import { bindKernel } from '../run/scope.js';
 import { TextPipe } from '../streaming/text-pipe.js';
 import type { NativeBody } from './callable.js';
 import type { Invocation } from './invocation.js';
@@ -25,7 +26,7 @@ class NativeContext implements ExecuteContext {
   }
 
   get kernel(): Kernel {
-    return this.#invocation.scope.bind(this.#invocation, true);
+    return bindKernel({ caller: this.#invocation, fromBody: true });
   }
 
   get runId(): string {
@@ -69,5 +70,6 @@ export async function runNative(invocation: Invocation, body: NativeBody): Promi
   }
   const fault = invocation.nestedFault as Invocation['nestedFault'];
   if (fault) throw fault.error;
+  if (!cancellation.isAbortable) cancellation.throwIfAborted();
   invocation.finish({ value });
 }

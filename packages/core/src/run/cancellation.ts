@@ -59,7 +59,9 @@ export class Cancellation {
     return () => void listeners.delete(listener);
   }
 
-  race<T>(work: PromiseLike<T>): Promise<T> {
+  /** A broken filter's abort is reported by its own error, so only another kind is worth a race. */
+  race<T>(work: PromiseLike<T>): PromiseLike<T> {
+    if (!this.isAbortable) return work;
     return race(work, (listener) => this.listen(listener));
   }
 
@@ -67,7 +69,8 @@ export class Cancellation {
    * Like `race`, but the work has until the next turn of the event loop, so that an abort can
    * unwind through the filters and their clean-up comes before the rejection.
    */
-  raceSoon<T>(work: PromiseLike<T>): Promise<T> {
+  raceSoon<T>(work: Promise<T>): Promise<T> {
+    if (!this.isAbortable) return work;
     return race(work, (reject) => this.listen((reason) => setImmediate(reject, reason)));
   }
 

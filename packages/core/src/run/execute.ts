@@ -11,7 +11,8 @@ import { type RunOptions, toRunOptions } from './options.js';
 import { takeSnapshot } from './pause.js';
 import type { KernelResult } from './result.js';
 import type { ResumedRun } from './resume.js';
-import { type Binding, Run, type Scope } from './scope.js';
+import { Run } from './run.js';
+import { type Host, scopeFor } from './scope.js';
 
 /** One call of a kernel's method. */
 export interface Entry {
@@ -19,11 +20,6 @@ export interface Entry {
   readonly args: unknown;
   readonly options: object;
   readonly resumed?: ResumedRun;
-}
-
-export interface Host {
-  readonly binding: Binding | undefined;
-  scopeFor(run: Run, options: RunOptions): Scope;
 }
 
 /** The one path that every entry point takes. `describe` is late so that its errors reject. */
@@ -54,7 +50,7 @@ export async function execute(
   try {
     cancellation.throwIfAborted();
     if (fromBody && caller?.invocation.nestedFault) throw caller.invocation.nestedFault.error;
-    const scope = host.scopeFor(run, options);
+    const scope = scopeFor(host, run, options);
     if (fn.kind !== 'native') progress.turn = new Turn(options.history);
     resumed?.restore(progress);
     const validation = validate(fn, { ...given });

@@ -57,7 +57,10 @@ export const PROMPT_RULES: Record<keyof PromptOptions, OptionRule> = {
 
 const RUN_RULES: Record<keyof RunOptions, OptionRule> = {
   ...PROMPT_RULES,
-  history: optionRule.having('addUserMessage', 'a ChatHistory'),
+  history: optionRule.having(
+    'addUserMessage',
+    'a ChatHistory; open a saved one with ChatHistory.fromJSON',
+  ),
   filters: optionRule.array,
   state: optionRule.object,
   signal: optionRule.having('addEventListener', 'an AbortSignal'),

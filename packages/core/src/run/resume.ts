@@ -53,6 +53,7 @@ const FIELDS: Record<Exclude<keyof RunSnapshot, 'version'>, (value: unknown) => 
 function checkSnapshot(json: unknown): RunSnapshot {
   if (typeof json === 'string') throw invalid('it is a string. Call JSON.parse first');
   if (!isRecord(json)) throw invalid('it is not an object');
+  if ('snapshot' in json) throw invalid('it is a result. Pass result.snapshot');
   if (json.version !== SNAPSHOT_VERSION) {
     const found = typeof json.version === 'number' ? json.version : 'missing';
     throw invalid(`its version is ${found}, and this release opens ${SNAPSHOT_VERSION}`);
@@ -131,6 +132,12 @@ export class ResumedRun {
       const message =
         'This history lacks the paused turn. Pass the one that paused, or an empty one.';
       throw new KernelError('history-mismatch', message);
+    }
+    // In a conversation that has moved on, the outcome must be the last thing that the model reads.
+    if (turn.history.length - round.locate() > history.length - history.messages.indexOf(request)) {
+      for (const message of turn.history.splice(round.locate(), 1 + round.slots.length)) {
+        turn.history.add(message);
+      }
     }
     for (const slot of round.slots) {
       const { id } = slot.call;

@@ -1,60 +1,59 @@
 import type { ChatModel } from '../chat/model.js';
-import { ToolError } from '../errors.js';
-import type { ChainSet } from '../filters/chains.js';
+import { ChainSet, checkFilter } from '../filters/chains.js';
 import type { FilterStore } from '../filters/filter-list.js';
 import type { StageContext } from '../filters/stage-context.js';
 import type { Registry } from '../functions/registry.js';
 import type { Kernel } from '../kernel.js';
-import type { Cancellation } from './cancellation.js';
-import { isRunaway } from './nesting.js';
-import type { KernelState } from './options.js';
-
-/** What one call of the kernel shares with everything nested in it. */
-export class Run {
-  readonly #cancellation: Cancellation;
-  #id: string | undefined;
-  #faults: Set<unknown> | undefined;
-
-  constructor(cancellation: Cancellation, id?: string) {
-    this.#cancellation = cancellation;
-    this.#id = id;
-  }
-
-  get id(): string {
-    return (this.#id ??= crypto.randomUUID());
-  }
-
-  /** Ends the run in a way that no filter can catch. Returns the error, to be thrown. */
-  fail(error: unknown): unknown {
-    this.#cancellation.abort(error);
-    return error;
-  }
-
-  blameFilter(error: unknown): void {
-    if (!(error instanceof ToolError)) (this.#faults ??= new Set()).add(error);
-  }
-
-  /** Whether the error must reject the run, even when it comes out of a tool. */
-  isFault(error: unknown): boolean {
-    return this.#faults?.has(error) === true || isRunaway(error);
-  }
-}
-
-/** What a nested call inherits. */
-export interface Scope {
-  readonly run: Run;
-  readonly registry: Registry;
-  readonly store: FilterStore;
-  readonly chains: ChainSet;
-  readonly state: KernelState;
-  /** The call's model, or else the kernel's. */
-  readonly model: ChatModel | undefined;
-  /** `fromBody` is true for the kernel that a native function gets. */
-  bind(caller: StageContext, fromBody: boolean): Kernel;
-}
+import type { KernelState, RunOptions } from './options.js';
+import type { Run } from './run.js';
 
 /** Where a bound kernel's calls come from. */
 export interface Binding {
   readonly caller: StageContext;
+  /** True for the kernel that a native function gets. */
   readonly fromBody: boolean;
+}
+
+/** The kernel on which a call is made, with its private parts. */
+export interface Host {
+  readonly kernel: object;
+  readonly registry: Registry;
+  readonly store: FilterStore;
+  readonly model: ChatModel | undefined;
+  readonly binding: Binding | undefined;
+}
+
+/** What a nested call inherits. */
+export interface Scope extends Omit<Host, 'binding'> {
+  readonly run: Run;
+  readonly chains: ChainSet;
+  readonly state: KernelState;
+}
+
+export function scopeFor(host: Host, run: Run, options: RunOptions): Scope {
+  const { kernel, registry, store } = host;
+  const { filters = [], state } = options;
+  const outer = host.binding?.caller.scope;
+  const isSameKernel = outer?.store === store;
+  filters.forEach(checkFilter);
+  // A run keeps the chains that it began with, in nested calls too.
+  let chains = isSameKernel ? outer.chains : store.chains;
+  const callFilters = [...(outer?.chains.callFilters ?? []), ...filters];
+  if (callFilters.length > chains.callFilters.length) {
+    chains = new ChainSet(chains.kernelFilters, callFilters);
+  }
+  return {
+    kernel,
+    registry,
+    store,
+    run,
+    chains,
+    state: outer && state ? { ...outer.state, ...state } : (state ?? outer?.state ?? {}),
+    model: options.model ?? (isSameKernel ? outer.model : (host.model ?? outer?.model)),
+  };
+}
+
+/** A view of the caller's kernel whose calls nest under the caller. */
+export function bindKernel(binding: Binding): Kernel {
+  return Object.create(binding.caller.scope.kernel, { binding: { value: binding } }) as Kernel;
 }

@@ -1,6 +1,6 @@
 import { KernelError } from '../errors.js';
 import type { TextTransform } from '../filters/context.js';
-import type { Run } from '../run/scope.js';
+import type { Run } from '../run/run.js';
 
 /** One filter's transforms. It remembers the last message, so that streamed text is edited once. */
 export class TextEditor {

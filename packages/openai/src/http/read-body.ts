@@ -2,10 +2,9 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceParser } from 'eventsource-parser';
 import { isRecord } from 'kernel-filters';
 import { connectionLost, cutShort, Failure, invalidResponse, reportedFailure } from './errors.js';
+import type { IdleWatch } from './idle-watch.js';
 
 const MAX_BODY_MIB = 256;
-/** The idle limit is counted in ticks of one timer, so that a chunk costs no timer of its own. */
-const IDLE_TICKS = 10;
 const CLOSE_GRACE_MS = 250;
 
 export type Wire = Record<string, unknown>;
@@ -98,7 +97,7 @@ function release(reader: ReadableStreamDefaultReader<Uint8Array>): void {
 export async function readBody<Result>(
   response: Response,
   assembler: Assembler<Result>,
-  idleTimeoutMs: number,
+  idle: IdleWatch,
 ): Promise<Result> {
   const reader = response.body?.getReader() as ReadableStreamDefaultReader<Uint8Array> | undefined;
   if (!reader) throw cutShort();
@@ -106,13 +105,7 @@ export async function readBody<Result>(
   let json = '';
   let events: EventReader | undefined;
   let size = 0;
-  let quietTicks = 0;
-  const timer = setInterval(
-    () => {
-      if (++quietTicks > IDLE_TICKS) reader.cancel().catch(() => {});
-    },
-    Math.ceil(idleTimeoutMs / IDLE_TICKS),
-  );
+  const watched = idle.start(reader);
   try {
     while (!events?.isClosed) {
       let bytes: Uint8Array | undefined;
@@ -121,8 +114,8 @@ export async function readBody<Result>(
       } catch (error) {
         throw connectionLost(error);
       }
-      if (quietTicks > IDLE_TICKS) {
-        const message = `The server sent nothing for ${idleTimeoutMs} ms (idleTimeoutMs).`;
+      if (watched.isStalled) {
+        const message = `The server sent nothing for ${idle.limitMs} ms (idleTimeoutMs).`;
         throw new Failure(message, { code: 'model-timeout', retryable: true });
       }
       if (!bytes) break;
@@ -141,17 +134,17 @@ export async function readBody<Result>(
       }
       if (assembler.pause) {
         // A slow consumer is not a stalled server.
-        quietTicks = Number.NEGATIVE_INFINITY;
+        watched.quietTicks = Number.NEGATIVE_INFINITY;
         await assembler.pause;
         assembler.pause = undefined;
       }
-      quietTicks = 0;
+      watched.quietTicks = 0;
     }
   } catch (error) {
     reader.cancel().catch(() => {});
     throw error;
   } finally {
-    clearInterval(timer);
+    idle.stop(watched);
   }
   if (!events) return assembler.whole(parseWhole(json));
   if (events.isClosed) release(reader);

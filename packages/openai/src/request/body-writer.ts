@@ -22,9 +22,10 @@ function textWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
   const encodeTools = encodeOnce((tools: readonly ToolDefinition[]) =>
     tools.length > 0 ? `,"tools":[${tools.map(encodeTool).join(',')}]}` : '}',
   );
-  const write = resender((messages, index) =>
-    JSON.stringify(toEntries(messages, index)).slice(1, -1),
-  );
+  const write = resender((messages, index) => {
+    const entries = toEntries(messages, index);
+    return entries.length === 1 ? JSON.stringify(entries[0]) : JSON.stringify(entries).slice(1, -1);
+  });
   return (rest, { messages, tools }) =>
     write(`${JSON.stringify(rest).slice(0, -1)},"${key}":`, messages, encodeTools(tools));
 }

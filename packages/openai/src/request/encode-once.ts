@@ -1,7 +1,7 @@
 const CHECKED_DEPTH = 2;
 
-/** Reaches a message's parts and calls, and a list's tools and their schemas. */
-export function isImmutable(value: unknown, depth = CHECKED_DEPTH): boolean {
+/** Reaches a list's tools and their schemas. */
+function isImmutable(value: unknown, depth = CHECKED_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return true;
   if (!Object.isFrozen(value)) return false;
   return depth === 0 || Object.values(value).every((item) => isImmutable(item, depth - 1));

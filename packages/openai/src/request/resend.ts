@@ -1,5 +1,4 @@
 import type { ChatMessage } from 'kernel-filters';
-import { isImmutable } from './encode-once.js';
 
 interface Sent {
   readonly body: string;
@@ -9,6 +8,19 @@ interface Sent {
   readonly starts: readonly number[];
   /** The index of the message under which this is kept. */
   readonly anchor: number;
+}
+
+const allFrozen = (list: readonly object[]): boolean =>
+  Object.isFrozen(list) && list.every((item) => Object.isFrozen(item));
+
+function isImmutable(message: ChatMessage): boolean {
+  const { content, toolCalls, providerData } = message;
+  return (
+    Object.isFrozen(message) &&
+    Object.isFrozen(providerData) &&
+    (typeof content === 'string' || allFrozen(content)) &&
+    (!toolCalls || allFrozen(toolCalls))
+  );
 }
 
 /** Filters add system and user messages to a single request, so those cannot mark a conversation. */
@@ -57,7 +69,7 @@ export function resender(
       } else {
         starts[index] = length;
         text = encode(messages, index);
-        if (!isImmutable(messages[index])) kept[index] = undefined;
+        if (!isImmutable(messages[index] as ChatMessage)) kept[index] = undefined;
       }
       if (text) length += 1 + (texts[texts.length] = text).length;
     }
