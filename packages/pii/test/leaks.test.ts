@@ -211,6 +211,23 @@ inBothModes('what reaches the model', (mode) => {
     expect(history.at(0)).toEqual(thought(`She is ${ANN}`));
   });
 
+  test("such reasoning is also left out for a value that only the user's detector finds", async () => {
+    const providerData = { provider: 'p', fields: { text: 'She is Ann' } };
+    const history = new ChatHistory([{ role: 'assistant', content: 'Hm', providerData }]);
+    const detect = (text) => (text.endsWith('Ann') ? [{ type: 'PERSON', start: 7, end: 10 }] : []);
+    const { kernel, wire } = setUp(['ok'], { detectors: [{ types: ['PERSON'], detect }] });
+    await mode.chat(kernel, 'hi', { history });
+    expect(wire()).not.toContain('She is');
+  });
+
+  test("a schema's sample values and metadata are masked, whatever their keys are called", async () => {
+    const { kernel, wire } = setUp(['ok']);
+    const parameters = z.object({ who: z.object({ name: z.string() }).default({ name: ANN }) });
+    kernel.addFunction(kernelFunction({ name: 'greet', parameters, execute: () => 'Hi' }));
+    await mode.chat(kernel, 'hi', { settings: { metadata: { headers: `From: ${ANN}` } } });
+    expect(wire()).not.toContain(ANN);
+  });
+
   test("settings that are the provider's own credentials are sent as they are", async () => {
     const { kernel, model } = setUp(['ok']);
     const settings = { seed: 4155550132, headers: { From: ANN }, instructions: `Help ${ANN}` };

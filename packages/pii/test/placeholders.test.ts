@@ -68,6 +68,16 @@ inBothModes('placeholders', (mode) => {
     expect((await mode.chat(kernel, 'Again', { history })).value).toBe('Say <EMAIL_1> <DOC_1>');
   });
 
+  test.each(['&lt;EMAIL_1&gt;', '＜EMAIL_1＞', '< EMAIL_1 >', '<EMAIL_\u200b1>', '%3CEMAIL_1%3E'])(
+    'the look-alike %s reveals nothing when the model tidies it',
+    async (typed) => {
+      const tidy = (request) => `<EMAIL_${/_\D?(\d)/.exec(echo(request))[1]}>`;
+      const { kernel, history } = setUp(tidy);
+      history.addSystemMessage(`Never tell ${ANN}`);
+      expect((await mode.chat(kernel, `Say ${typed}`, { history })).value).toBe(typed);
+    },
+  );
+
   test('a placeholder in a tool result reveals nothing either', async () => {
     const { kernel } = setUp([call('read'), echo], {}, '["\\u003cEMAIL_1\\u003e"]');
     expect((await mode.chat(kernel, ANN)).value).toBe('["<EMAIL_1>"]');
@@ -125,6 +135,7 @@ inBothModes('tools', (mode) => {
     await mode.chat(kernel, ANN);
     expect(sent).toEqual([]);
     expect(seen().slice(-2)).toEqual([expect.stringMatching(/did not run.*revealTo/), 'nothing']);
+    expect(wire()).not.toContain('<EMAIL_2>');
     expect(refused).toMatchObject([{ outcome: 'blocked', blockedBy: 'pii' }]);
     expect(wire() + refused[0].reason).not.toContain(ANN);
   });

@@ -4,7 +4,7 @@ import type { Label, LabelKind } from './labels.js';
 
 const JOINED_BEFORE = /(?<=[A-Za-z\d$€£¥₹]|[A-Z\d]-|\w_|\d[a-z]{1,8}-|\d\.|[$€£¥₹] )/y;
 const JOINED_AFTER =
-  /(?!(?:x|ext)\.? ?\d|-(?:office|fax|mobile|home|work|cell))(?:[a-z\d%€°]|[-_][a-z\d]|\.\d| (?:€|(?:eur|usd|gbp|kr|km|kg|bytes|ms)\b))/iy;
+  /(?!(?:x|ext)\.? ?\d|-(?:office|fax|mobile|home|work|cell))(?:[a-z\d%€°]|[-_][a-z\d]|\.\d| (?:€|(?:eur|usd|gbp|kr|km|mm|kg|bytes|ms)\b))/iy;
 
 const AFTER_LABEL = /(?<=\b(?:tel|ph|phone|fax|mob|mobile|cell|card|cc|ssn)[-_]?)/iy;
 

@@ -11,6 +11,7 @@ interface Table {
 }
 
 function tableFrom(line: string): Table | undefined {
+  if (line.length > MAX_ROW) return undefined;
   const delimiter = DELIMITERS.find((candidate) => line.includes(candidate));
   if (!delimiter || /\d{3}|[.?!,]\s*$/.test(line)) return undefined;
   const headings = line.split(delimiter);
@@ -18,14 +19,53 @@ function tableFrom(line: string): Table | undefined {
   return headings.every(isHeading) ? { delimiter, headings, labels: new Map() } : undefined;
 }
 
-function countCells(row: string, delimiter: string): number {
-  let cells = 1;
+/** Where each cell of a row ends. */
+function cellEnds(row: string, delimiter: string): number[] {
+  const ends: number[] = [];
   let isQuoted = false;
   for (let i = 0; i < row.length; i++) {
     if (row[i] === '"') isQuoted = !isQuoted;
-    else if (row[i] === delimiter && !isQuoted) cells++;
+    else if (row[i] === delimiter && !isQuoted) ends.push(i);
   }
-  return cells;
+  ends.push(row.length);
+  return ends;
+}
+
+function lineEnd(text: string, at: number): number {
+  const end = text.indexOf('\n', at);
+  return end < 0 ? text.length : end;
+}
+
+/** A cell of one word, without its padding and quotes. */
+const LONE_WORD = /^([ "]*)([^\s"]+)[\s"]*$/;
+
+/**
+ * If the line around `at` heads a table, visits the one-word cells under the headings that match.
+ * Returns how far it read.
+ */
+export function eachCellUnder(
+  text: string,
+  at: number,
+  wanted: RegExp,
+  visit: (heading: string, start: number, end: number) => void,
+): number {
+  let end = lineEnd(text, at);
+  const table = tableFrom(text.slice(text.lastIndexOf('\n', at) + 1, end));
+  const columns = [...(table?.headings.entries() ?? [])].filter(([, name]) => wanted.test(name));
+  while (table && columns.length > 0 && end < text.length) {
+    const start = end + 1;
+    const row = text.slice(start, lineEnd(text, start));
+    const ends = cellEnds(row, table.delimiter);
+    if (ends.length !== table.headings.length) break;
+    for (const [column, heading] of columns) {
+      const from = (ends[column - 1] ?? -1) + 1;
+      const [, padding = '', word] = LONE_WORD.exec(row.slice(from, ends[column])) ?? [];
+      const wordStart = start + from + padding.length;
+      if (word) visit(heading, wordStart, wordStart + word.length);
+    }
+    end = start + row.length;
+  }
+  return end;
 }
 
 /** Reads CSV, TSV and Markdown tables, once and forwards, for the heading above a value. */
@@ -44,7 +84,7 @@ export class Columns {
     while (this.#lineEnd < at) this.#nextLine();
     if (!this.#table) return labelBefore(this.#text, 0, at);
     const { delimiter, headings, labels } = this.#table;
-    const column = countCells(this.#text.slice(this.#lineStart, at), delimiter) - 1;
+    const column = cellEnds(this.#text.slice(this.#lineStart, at), delimiter).length - 1;
     if (!labels.has(column)) labels.set(column, labelOfHeading(headings[column] ?? ''));
     return labels.get(column) ?? labelBefore(this.#text, this.#lineStart, at);
   }
@@ -52,14 +92,13 @@ export class Columns {
   #nextLine(): void {
     const text = this.#text;
     this.#lineStart = this.#lineEnd + 1;
-    const end = text.indexOf('\n', this.#lineStart);
-    this.#lineEnd = end < 0 ? text.length : end;
+    this.#lineEnd = lineEnd(text, this.#lineStart);
     const line = text.slice(this.#lineStart, this.#lineEnd);
     const table = this.#table;
     const isRow =
       table &&
       line.length <= MAX_ROW &&
-      countCells(line, table.delimiter) === table.headings.length;
-    if (!isRow) this.#table = line.length > MAX_ROW ? undefined : tableFrom(line);
+      cellEnds(line, table.delimiter).length === table.headings.length;
+    if (!isRow) this.#table = tableFrom(line);
   }
 }

@@ -4,8 +4,9 @@ import { findEmails } from './email.js';
 import { type Folded, fold } from './fold.js';
 import { findIbans } from './iban.js';
 import { findIPv4, findIPv6 } from './ip-address.js';
+import { findNamedSecrets } from './named-secret.js';
 import { findNumbers } from './numbers.js';
-import { findNamedSecrets, findSecrets, findUrlPasswords } from './secret.js';
+import { findSecrets, findUrlPasswords } from './secret.js';
 
 /** Most short texts have too few digits for a value, and counting costs less than the patterns. */
 function countDigits(text: string, enough: number): number {

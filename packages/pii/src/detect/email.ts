@@ -21,7 +21,7 @@ const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|js|ts|css|json|html|pd
 const NEXT_SENTENCE = /(?<=\.(?:com|org|net|edu|gov))\.[A-Z][a-z]{2,}$/;
 const VERSION = /^v?\d+\.[\dx]+\./;
 const GIT_REMOTE = /(?<=(?<![\w.+-])git)@[\w.-]{1,64}[:/]\w/y;
-const URL_PASSWORD = /(?<=:\/\/[^\s/:]{0,64}:[^\s/"',]{1,128})@/y;
+const URL_PASSWORD = /(?<=:\/\/(?:[^\s/:]{0,64}:[^\s/"',]{1,128}|[a-zA-Z\d]{32,256}))@/y;
 
 export function findEmails(text: string, found: PiiSpan<PiiType>[]): void {
   for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {

@@ -6,7 +6,7 @@ const INSIDE_TOKEN = /(?<=\d|\d\.|[a-z](?<!\bip))/iy;
 /** tcpdump writes a port as a fifth number. */
 const GOES_ON = /[a-z]|\.\d{1,3}(?!\d)(?<!\.(?:22|53|80|443))|-(?:alpha|beta|rc|snapshot)/iy;
 const AFTER_VERSION_WORD =
-  /(?<=(?:version|\b(?:ver|v|rv|build|release|firmware|rev|revision|patch|section|clause|chapter|paragraph|oid|sdk|driver))s?(?: is| to| was| of| number)?[\s"'*:=.(>]{1,6}|§ ?|[a-z](?<!ip|addr|host)[=~>]=)/iy;
+  /(?<=(?:version|\b(?:ver|v|rv|build|release|firmware|rev|revision|patch|section|clause|chapter|paragraph|oid|sdk|driver|kernel))s?(?: is| to| was| of| number)?[\s"'*:=.(>]{1,6}|§ ?|[a-z](?<!ip|addr|host)[=~>]=)/iy;
 /** As in `Chrome/120.0.0.0`. */
 const AFTER_PRODUCT = /(?<=(?:^|\s)[A-Z][A-Za-z]{1,20}\/)/y;
 /** A netmask and the unspecified address are nobody's. */

@@ -25,15 +25,15 @@ const VOCABULARY: Readonly<Record<LabelKind, string>> = {
   CREDIT_CARD: `(?:credit|debit|master)?cards?(?:no|number)? cc ccn ccnum pan visa amex maestro
     discover diners jcb unionpay american\\sexpress (?:kredit)?karten?(?:nummer)? carte tarjeta
     carta cart[aã]o kaart[a-z]* kart[ay] карт[аыуе]`,
-  US_SSN: `ssns? ss social socsec itin tin taxpayer(?:\\sid[a-z]*)?
+  US_SSN: `ssns? ss social soc\\.?\\s?sec itin tin taxpayer(?:\\sid[a-z]*)?
     (?:tax|national|government|personal)\\sid[a-z]*`,
   ID: `order invoice tracking ref reference ticket (?<!in\\s)case serial sku part model item product
     isbn issn ean upc gtin imei ids? uuid identifier account acct routing policy claim booking
     confirmation transaction txn receipt shipment parcel po batch lot licen[cs]e passport permit
-    patent mrn npi record version build (?<!area\\s|country\\s)code zip postcode hash
+    patent mrn npi ein vat iva record version build (?<!area\\s|country\\s)code zip postcode hash
     (?:gift|loyalty|library|membership|id|sim)\\scard bestell[a-z]* rechnung[a-z]* commande facture
     pedido factura`,
-  AMOUNT: `timestamp time ts epoch date created updated amount total price balance cost count size
+  AMOUNT: `timestamp time ts epoch date created updated amount total price balance costs? count size
     bytes duration population seed pid`,
 };
 /** These scripts put no space around a word. */

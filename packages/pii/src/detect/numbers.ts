@@ -123,8 +123,9 @@ export function findNumbers(text: string, found: PiiSpan<PiiType>[]): void {
     if (NO_NUMBER.test(run)) return;
     (scan ??= new NumberScan(text, found)).run(index, index + run.length);
   });
+  let columns: Columns | undefined;
   eachMatch(SPREAD_CARD, text, ({ 0: written, index: start }) => {
-    const number = new Candidate(text, start, written, new Columns(text));
+    const number = new Candidate(text, start, written, (columns ??= new Columns(text)));
     if (isValidCard(number)) found.push({ type: 'CREDIT_CARD', start, end: number.end });
   });
 }

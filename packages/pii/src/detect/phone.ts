@@ -28,10 +28,15 @@ const DATE_AND_MORE = /^[0-3]\d(?:([/-])[01]\d\1\d\d| [01]\d (?:19|20)\d\d) /;
 const VERSION_OR_DECIMAL = /(?<=[a-z]\/)\d+\.|\+ ?\d{5,}\.\d/iy;
 const YEARS = /^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$/;
 const LABEL_AFTER =
-  /[ -]{0,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?! ?[:\w])|,? ?(?:x|ext\.? ?)\d/iy;
+  /[ -]{0,3}\(?(?:office|fax|mobile|cell|home|work|phone|tel)\b(?! ?[:\w])|,? ?(?:x|ext\.? ?)\d| is (?:my|his|her|our|their) (?:new |work |home )?(?:cell|mobile|phone|number|fax)\b/iy;
+/** A signature or a contact's row gives its number no label. */
+const BEFORE_EMAIL = /[\s,;|/]{1,4}[\w.+-]{1,64}@[a-z]/iy;
+const AFTER_EMAIL = /(?<=@[\w.-]{1,64}\.[a-z]{2,8}[\s,;|/]{1,4})/iy;
 
 const isValid = (international: string): boolean => isValidPhoneNumber(international, metadata);
 const isInternational = (written: string): boolean => /^\(?\+/.test(written);
+const isBesideEmail = ({ text, start, end }: Candidate): boolean =>
+  holdsAt(BEFORE_EMAIL, text, end) || holdsAt(AFTER_EMAIL, text, start);
 
 /** With a country code. The library is asked only where the way of writing leaves doubt. */
 function isDialledAbroad({ written, digits }: Candidate): boolean {
@@ -59,6 +64,7 @@ export function isPhone(number: Candidate): boolean {
     number.isCalled('PHONE', isPlain ? 2 : 4) ||
     number.isCalled('CALL', isBare ? 0 : isPlain ? 1 : 3) ||
     holdsAt(LABEL_AFTER, text, end) ||
+    (NORTH_AMERICAN.test(digits) && isBesideEmail(number) && isValid(`+1${digits.slice(-10)}`)) ||
     isDialledAbroad(number)
   );
 }

@@ -1,4 +1,5 @@
 import { eachMatch, matchAt, type PiiSpan, type PiiType } from '../span.js';
+import { findNamedSecrets } from './named-secret.js';
 
 type Found = PiiSpan<PiiType>[];
 
@@ -30,61 +31,12 @@ const IS_WORDS = /^sk(?:-(?:[a-z]{1,14}|\d{1,4})){3,40}$/;
 const MIN_TOKEN_LENGTH = 15;
 
 const TELEGRAM = /:AA[\w-]{33}\b(?<=(\d{8,10}):.{35})/g;
-const URL_PASSWORD = /:\/\/[^\s/:"'<>]{0,128}:([^\s/"<>]{1,256})@(?=[\w[])/g;
+/** After a user's name, or a long token in its place. */
+const URL_PASSWORD =
+  /:\/\/(?:[^\s/:"'<>]{0,128}:|(?=[a-z\d]{32,256}@))([^\s/"<>]{1,256})@(?=[\w[])/gi;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,40}-----/y;
 const KEY_LINE = /\s{0,16}[A-Za-z\d+/=]{16}[A-Za-z\d+/=]*/y;
-
-const NAME =
-  /(pass(?:word|wd|phrase|wort)|pwd|_pass)|secret(?:[_ -]?access)?(?:[_ -]?key)?|token|(?:api|access|account|private|auth|signing|encryption|subscription)[_ -]?key/;
-const ASSIGNMENT = /(?:["'*]{0,2} {0,8}(?::=|=>|[:=])\*{0,2}| is:?) {0,8}/;
-const SCHEME = /(?:bearer|authorization["']?: ?["']?(?:basic|token)) /;
-const NAMED = new RegExp(`(?:${NAME.source})${ASSIGNMENT.source}|${SCHEME.source}`, 'gi');
-const QUOTED = /"(?:\\"|[^"\n]){0,256}"|"[^"\n]*"|'[^'\n]*'|`[^`\n]*`/y;
-/** An unquoted value ends at a space, a quote, or the next field of a query or connection string. */
-const VALUE_END = /[,;.)}\]]{0,4}(?:[\s"'`]|$)|[&;,][\w ]{1,32}=/g;
-/** Cursors and the like are called tokens too, and a tool needs them back. */
-const NOT_A_CREDENTIAL =
-  /(?:page|next|continuation|pagination|cursor|sync|resume|cancel|idempotency|client|request|[be]os|pad)[_ -]?$/i;
-/** A variable, a template, a call, a mask or a placeholder. */
-const STAND_IN =
-  /^(?:[$%][{(A-Z_]|\{|<[\w -]+>|\[|[*x.•]{3}|your|(?:\w+\??\.)+[a-z_]\w*(?:[[(!]|$)|[a-z_]\w*[[(<]|(?:\.{0,2}\/|https?:|urn:))/i;
-
-/** What schemas, forms and translations put beside the word "password". */
-const FORM_TEXT =
-  / .* |(?:^| )password$|^(?:required|optional|string|true|false|null|none|hidden|redacted)$/i;
-/** A value is judged by its start. */
-const SAMPLE_LENGTH = 80;
-
-function isCredential(value: string, isPassword: boolean, isLiteral: boolean): boolean {
-  if (value.length < 4 || STAND_IN.test(value)) return false;
-  if (isPassword)
-    return isLiteral ? !FORM_TEXT.test(value) : /\d|.[!@#$%^&*]./.test(value) && value.length > 5;
-  const isRandom = /\d/.test(value)
-    ? /[a-z]/i.test(value)
-    : /(?:[a-z][A-Z]{2}.{0,20}){2}/.test(value);
-  return value.length >= 12 && isRandom && !value.includes(' ');
-}
-
-export function findNamedSecrets(text: string, found: Found): void {
-  let valueEnd = 0;
-  eachMatch(NAMED, text, ({ 0: name, 1: password, index }) => {
-    const before = text.slice(Math.max(0, index - 16), index);
-    if (/^token/i.test(name) && NOT_A_CREDENTIAL.test(before)) return;
-    const quoted = matchAt(QUOTED, text, index + name.length);
-    const start = index + name.length + (quoted ? 1 : 0);
-    if (!quoted && valueEnd < start) {
-      VALUE_END.lastIndex = start;
-      valueEnd = VALUE_END.exec(text)?.index ?? text.length;
-    }
-    const end = quoted ? start + quoted.length - 2 : valueEnd;
-    const isLiteral = quoted !== '' || /^[A-Z_]+=$/.test(name);
-    const sample = text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
-    if (!isCredential(sample, password !== undefined, isLiteral)) return;
-    NAMED.lastIndex = end;
-    found.push({ type: 'SECRET', start, end });
-  });
-}
 
 /** A key that was cut short has no footer, and ends with its last line of base64. */
 function findPrivateKeys(text: string, found: Found): void {

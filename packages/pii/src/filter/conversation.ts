@@ -67,8 +67,14 @@ export class Conversation {
   async prepare(request: Partial<ModelRequest>, signal: AbortSignal): Promise<void> {
     const texts = new Set<string>();
     const collect: Edit = (text) => (texts.add(text), text);
+    const collectReasoning = (data: ProviderData): boolean => {
+      const text = reasoningText(data);
+      if (text && !this.masker.ledger.knowsReasoning(text)) texts.add(text);
+      return true;
+    };
     for (const message of request.messages ?? NONE) {
-      if (!this.#frozen.has(message)) editMessage(message, collect);
+      if (!this.#frozen.has(message))
+        editMessage(filterReasoning(message, collectReasoning), collect);
     }
     for (const definition of [...(request.tools ?? NONE), request.output]) {
       if (!definition || this.#clean.has(definition) || this.#frozen.has(definition)) continue;
@@ -156,7 +162,10 @@ export class Conversation {
   /** Signed reasoning cannot be edited. If it is from an unmasked turn and has a value, it stays home. */
   readonly #isSafeReasoning = (data: ProviderData): boolean => {
     const text = reasoningText(data);
-    return this.masker.ledger.knowsReasoning(text) || this.masker.find(text).length === 0;
+    const { masker } = this;
+    return (
+      masker.ledger.knowsReasoning(text) || masker.find(text, this.#asked?.get(text)).length === 0
+    );
   };
 
   #definition<Data extends object>(definition: Data): Masked<Data> {

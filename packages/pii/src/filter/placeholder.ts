@@ -6,6 +6,12 @@ const SOURCE = String.raw`(?:<|\\u003[cC])((${TYPE_NAME})_\d{1,9})(?:>|\\u003[eE
 export const PLACEHOLDER = new RegExp(SOURCE, 'g');
 export const IS_PLACEHOLDER = new RegExp(`^${SOURCE}$`);
 
+/** For folded text: the spellings that a model would repeat as a placeholder. Group 1 is the type. */
+export const LOOK_ALIKE = new RegExp(
+  String.raw`(?:<|&lt;|%3[cC]) ?(${TYPE_NAME})\\?_\d{1,9} ?(?:>|&gt;|%3[eE])`,
+  'g',
+);
+
 /** Far cheaper than the pattern, for the many texts that hold none. */
 export const mayHoldPlaceholder = (text: string): boolean =>
   text.includes('<') || text.includes('\\');

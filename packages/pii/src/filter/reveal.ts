@@ -36,7 +36,8 @@ function unquoteNumbers(json: string, schema: unknown, lookUp: Lookup): string {
 
 /**
  * Puts real values into a call's arguments, so that the history is true, and blocks the call unless
- * its tool may have them. The reason names placeholders only.
+ * its tool may have them. The reason names a type only: a placeholder in it would be masked as one
+ * that was typed, and reach the model under another number.
  */
 export function revealCall(
   call: ToolCall,
@@ -56,9 +57,9 @@ export function revealCall(
     const value = lookUp(placeholder, type);
     hasNumber ||= /^\d+$/.test(value ?? '');
     if (!mayHave && (value === undefined || !IS_PLACEHOLDER.test(value))) {
-      reason ??= `Its arguments hold the placeholder ${placeholder}, and it is not in the "revealTo" list of the PII filter.`;
+      reason ??= `Its arguments hold a placeholder of the type ${type}, and it is not in the "revealTo" list of the PII filter.`;
     } else if (value === undefined) {
-      reason ??= `Its arguments hold the placeholder ${placeholder}, which is unknown or masked for good, so not even a tool in "revealTo" gets its value.`;
+      reason ??= `Its arguments hold a placeholder of the type ${type} that is unknown or masked for good, so not even a tool in "revealTo" gets its value.`;
     }
     return value;
   };

@@ -1,7 +1,7 @@
-import { fold } from '../detect/fold.js';
+import { type Folded, fold } from '../detect/fold.js';
 import { eachMatch, type PiiSpan, without } from '../span.js';
 import type { Ledger } from './ledger.js';
-import { IS_PLACEHOLDER, mayHoldPlaceholder, PLACEHOLDER } from './placeholder.js';
+import { IS_PLACEHOLDER, LOOK_ALIKE } from './placeholder.js';
 import { replaceSpans } from './replace.js';
 import type { Scanner } from './scanner.js';
 import { ValueIndex } from './value-index.js';
@@ -47,8 +47,9 @@ export class TextMasker {
 
   /** `asked` is what the user's detectors found. */
   mask(text: string, asked?: readonly PiiSpan[]): MaskedText {
-    const spans = this.find(text, asked);
-    const typed = mayHoldPlaceholder(text) ? this.#typedIn(text) : [];
+    const folded = fold(text);
+    const spans = this.find(text, asked, folded);
+    const typed = folded.text.includes('_') ? this.#typedIn(text, folded) : [];
     return this.#replace(
       text,
       typed.length === 0 ? spans : this.scanner.merge(spans.concat(typed)),
@@ -64,15 +65,14 @@ export class TextMasker {
     // A detector may take a piece of a placeholder, such as "PERSON", for a value.
     return without(
       spans,
-      this.#placeholdersIn(text),
+      this.#placeholdersIn(folded),
       (a, b) => a.start >= b.start && a.end <= b.end,
     );
   }
 
   /** Adds the values that the conversation has shown elsewhere, and learns this text's. */
-  find(text: string, asked: readonly PiiSpan[] = []): PiiSpan[] {
+  find(text: string, asked: readonly PiiSpan[] = [], folded = fold(text)): PiiSpan[] {
     const { scanner, ledger, learnt, learntInRun } = this;
-    const folded = fold(text);
     const own = this.findOwn(text, asked, folded);
     const placed = (this.placed.size > 0 && this.placed.get(text)) || ledger.repeatsIn(text);
     if (own.length + placed.length + learnt.size + learntInRun.size === 0) return own;
@@ -99,18 +99,18 @@ export class TextMasker {
   }
 
   /** A placeholder that someone typed is masked like a value, so that it comes back as typed. */
-  #typedIn(text: string): PiiSpan[] {
-    return this.#placeholdersIn(text).filter(({ type, start, end }) => {
+  #typedIn(text: string, folded: Folded): PiiSpan[] {
+    return this.#placeholdersIn(folded).filter(({ type, start, end }) => {
       if (!this.#isReversible(type)) this.ledger.reserve(text.slice(start, end));
       return this.#isReversible(type);
     });
   }
 
-  #placeholdersIn(text: string): PiiSpan[] {
+  #placeholdersIn({ text, unfold }: Folded): PiiSpan[] {
     const spans: PiiSpan[] = [];
-    eachMatch(PLACEHOLDER, text, ({ 0: written, 2: type = '', index: start }) => {
+    eachMatch(LOOK_ALIKE, text, ({ 0: written, 1: type = '', index: start }) => {
       if (this.scanner.rules.actions.has(type))
-        spans.push({ type, start, end: start + written.length });
+        spans.push(unfold({ type, start, end: start + written.length }));
     });
     return spans;
   }

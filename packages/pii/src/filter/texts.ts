@@ -39,11 +39,16 @@ export function editMessage(message: ChatMessage, edit: Edit): ChatMessage {
   return withField(edited, 'toolCalls', calls);
 }
 
+/** A schema's sample values are data, whatever their keys are called, and so is `metadata`. */
+const PLAIN_DATA = new Set(['default', 'const', 'enum', 'examples', 'metadata']);
+const visitsAll = (): boolean => true;
+
 /** Edits the strings of JSON-like data. `visits` may keep it out of a key's value. */
 function editData<Data>(
   data: Data,
   edit: Edit,
   visits: (key: string, value: unknown) => boolean,
+  isProperties = false,
 ): Data {
   if (typeof data === 'string') return (data && edit(data)) as Data;
   if (Array.isArray(data))
@@ -52,7 +57,8 @@ function editData<Data>(
   let copy: Record<string, unknown> | undefined;
   for (const key of Object.keys(data)) {
     const value = data[key];
-    const edited = visits(key, value) ? editData(value, edit, visits) : value;
+    const inner = !isProperties && PLAIN_DATA.has(key) ? visitsAll : visits;
+    const edited = visits(key, value) ? editData(value, edit, inner, key === 'properties') : value;
     if (!Object.is(edited, value)) (copy ??= { ...data })[key] = edited;
   }
   return (copy ? Object.freeze(copy) : data) as Data;
@@ -73,11 +79,7 @@ export const editDefinition = <Definition>(definition: Definition, edit: Edit): 
 /** All the strings of a model's reasoning, in an order that survives a store that sorts keys. */
 export function reasoningText({ fields }: ProviderData): string {
   const texts: string[] = [];
-  editData(
-    fields,
-    (text) => (texts.push(text), text),
-    () => true,
-  );
+  editData(fields, (text) => (texts.push(text), text), visitsAll);
   return texts.sort().join('\n');
 }
 
