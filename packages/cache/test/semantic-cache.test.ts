@@ -53,6 +53,8 @@ test.each([
   ['How do I enable backups?', 'How do I turn on backups?'],
   ["Why isn't it working?", 'Why is it not working?'],
   ['Does it run on Ubuntu?', 'does it run on ubuntu'],
+  ['What are your opening hours?', 'When are you open?'],
+  ['Where is order 1001?', "What's the status of order 1001?"],
   ['WHERE IS MY PARCEL', 'Where is my parcel?'],
 ])('"%s" may answer "%s"', async (first, second) => {
   expect([await hits(first, second), await hits(second, first)]).toEqual([true, true]);
@@ -85,6 +87,12 @@ test.each([
   ['Is 5 mg a lot?', 'Is 5 kg a lot?'],
   ['Who founded it?', 'When was it founded?'],
   ['Do you ship to Austria?', 'Do you ship to Australia?'],
+  ['What is Hamlet?', 'Who is Hamlet?'],
+  ['Suspend user jsmith', 'Suspend user jsmyth'],
+  ['ABC share price', 'ABD share price'],
+  ["Alice's balance", "Alicia's balance"],
+  ['订单一的状态', '订单二的状态'],
+  ['Bitte zwei Zimmer', 'Bitte drei Zimmer'],
   ['Is Alice away?', 'Is Alicia away?'],
   ['flights from london to paris', 'flights from paris to london'],
   ['flights from london to paris', 'flights to london from paris'],

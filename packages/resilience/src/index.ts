@@ -1,4 +1,3 @@
-export type { BreakerOptions } from './circuit-breaker.js';
 export { type FallbackOptions, fallbackFilter } from './fallback-filter.js';
 export { type RetryOptions, retryFilter } from './retry-filter.js';
 export { type TimeoutOptions, timeoutFilter } from './timeout-filter.js';

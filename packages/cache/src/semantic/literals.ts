@@ -6,6 +6,7 @@ const SENTENCE_MARKS = new Set('.,;:!?…。、！？，');
 const LITERAL = new RegExp(
   [
     /[\p{N}\p{S}_@#%&*/\\[\]{}]/u, // 42, $5, a+b, snake_case, paths, placeholders, emoji
+    /[一二三四五六七八九十百千万萬两零]/u, // numerals that Unicode counts as letters
     /^[-.!]/u, // --force, .env, a minus sign
     /\p{L}[.:(]+\p{L}|\(\)/u, // example.com, call()
     /\p{Ll}\p{Lu}/u, // camelCase
@@ -21,7 +22,10 @@ const NUMBER_WORDS = new Set(
   `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
   sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
   thousand million billion trillion half quarter dozen twice double triple second third fourth fifth
-  sixth seventh eighth ninth tenth`.split(/\s+/),
+  sixth seventh eighth ninth tenth eleventh twelfth zwei drei vier fünf sechs sieben acht neun zehn
+  deux trois quatre cinq sept huit neuf dix dos tres cuatro cinco seis siete ocho nueve diez`.split(
+    /\s+/,
+  ),
 );
 
 function withoutEndMarks(piece: string): string {

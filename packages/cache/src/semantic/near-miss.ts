@@ -1,4 +1,4 @@
-import { ALTERNATIVES, PREFIX } from './vocabulary.js';
+import { ALTERNATIVES, ID_LABELS, PREFIX } from './vocabulary.js';
 import type { Wording } from './wording.js';
 
 /** From this many shared subjects on, one changed word hardly moves an embedding. */
@@ -17,9 +17,15 @@ function surplus(a: Iterable<string>, b: Iterable<string>): string[] {
 const alternativesIn = (words: readonly string[]): string[] =>
   words.flatMap((word) => ALTERNATIVES.get(word) ?? []).map((pair) => pair.join(' '));
 
+/** With a subject of its own, `what` can ask anything: "what are your hours" is "when are you open". */
+const choicesOf = ({ all, subjects }: Wording, other: Wording): string[] =>
+  alternativesIn(
+    surplus(subjects, other.subjects).length > 0 ? all.filter((word) => word !== 'what') : all,
+  );
+
 /** `open` against `close`, `Monday` against `Friday`, `why` against `when`. */
 function chooseDifferently(a: Wording, b: Wording): boolean {
-  const [ours, theirs] = [alternativesIn(a.all), alternativesIn(b.all)];
+  const [ours, theirs] = [choicesOf(a, b), choicesOf(b, a)];
   const choices = new Set(surplus(ours, theirs).map((pair) => parseInt(pair)));
   return surplus(theirs, ours).some((pair) => choices.has(parseInt(pair)));
 }
@@ -46,14 +52,31 @@ function swapRoles({ sequence: a }: Wording, { sequence: b }: Wording): boolean 
     if (place >= 0) lastSeen.set(word, place);
     return place;
   });
-  return places.some((later, i) =>
-    places.some((earlier, j) => {
-      if (j <= i || earlier < 0 || earlier >= later) return false;
-      if (later === j && earlier === i) return true;
-      const [ours, theirs] = [a.slice(i + 1, j), b.slice(earlier + 1, later)];
-      return (ours.length === 1 && theirs.length === 1) || ours.some((w) => theirs.includes(w));
-    }),
-  );
+  return places.some((later, i) => {
+    const before = new Map(b.slice(0, Math.max(later, 0)).map((word, place) => [word, place]));
+    /** The last place in `b`, before `later`, of a word that `a` has between `i` and `j`. */
+    let pivot = -1;
+    for (let j = i + 1; j < a.length; j++) {
+      const earlier = places[j] as number;
+      if (earlier >= 0 && earlier < later) {
+        const isAroundOne = j - i === 2 && later - earlier === 2;
+        if (pivot > earlier || isAroundOne || (later === j && earlier === i)) return true;
+      }
+      pivot = Math.max(pivot, before.get(a[j] as string) ?? -1);
+    }
+    return false;
+  });
+}
+
+/** `user jsmith` against `user jsmyth`: an identifier of plain letters shows by the word before it. */
+function identifyOthers(a: Wording, b: Wording): boolean {
+  const labelsOfOwn = ({ all, subjects }: Wording, other: Wording): string[] =>
+    all.filter((word, i) => {
+      const next = all[i + 1] ?? '';
+      return ID_LABELS.has(word) && subjects.has(next) && !other.subjects.has(next);
+    });
+  const theirs = labelsOfOwn(b, a);
+  return labelsOfOwn(a, b).some((label) => theirs.includes(label));
 }
 
 /**
@@ -75,6 +98,7 @@ export function isNearMiss(a: Wording, b: Wording, closeness: number): boolean {
     differInPrefix(ours, theirs) ||
     hasOtherNames(a, b) ||
     hasOtherNames(b, a) ||
+    identifyOthers(a, b) ||
     swapRoles(a, b)
   );
 }

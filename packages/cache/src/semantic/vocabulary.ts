@@ -24,6 +24,10 @@ export const FILLERS: ReadonlySet<string> = new Set(
 export const LINKS = stemsOf(`to from into onto in on at of for by with as than and or if about via
   using while during i he she they we`);
 
+/** Words that an identifier follows. */
+export const ID_LABELS = stemsOf(`id code user username login account customer order ticket invoice
+  booking reference ref sku coupon voucher project repo branch table file host`);
+
 export const OBJECT_PRONOUNS: ReadonlyMap<string, string> = new Map([
   ['me', 'i'],
   ['him', 'he'],

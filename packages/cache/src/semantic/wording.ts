@@ -7,7 +7,7 @@ export interface Wording {
   readonly sequence: readonly string[];
   /** Without links either: what the question is about. */
   readonly subjects: ReadonlySet<string>;
-  /** Capitalised words that start no sentence. */
+  /** Words whose capital is not just a sentence's first. */
   readonly names: readonly string[];
   readonly negations: number;
 }
@@ -16,20 +16,28 @@ const WORD_OR_STOP = /[\p{L}\p{M}\p{N}]+|[.!?:](?=\s)|\n/gu;
 const STOP = /^[.!?:\n]/;
 const CAPITALISED = /^\p{Lu}/u;
 
+/** A sentence's first word has a capital anyway, but `ACME` and `Alice's` are names even there. */
+const isNameAtStart = (token: string, text: string, at: number): boolean =>
+  /^\p{Lu}{2}/u.test(token) ||
+  (token !== 'Let' && /^['’]s/.test(text.slice(at + token.length, at + token.length + 2)));
+
 export function wordingOf(text: string): Wording {
   const all: string[] = [];
   const sequence: string[] = [];
   const names: string[] = [];
   const isShouted = text === text.toUpperCase();
   let startsSentence = true;
-  for (const token of text.normalize().match(WORD_OR_STOP) ?? []) {
+  const plain = text.normalize();
+  for (const { 0: token, index } of plain.matchAll(WORD_OR_STOP)) {
     if (STOP.test(token)) {
       startsSentence = true;
       continue;
     }
     const lower = token.toLowerCase();
     const word = OBJECT_PRONOUNS.get(lower) ?? stem(lower);
-    const isName = !startsSentence && !isShouted && token !== 'I' && CAPITALISED.test(token);
+    const standsOut =
+      !startsSentence || (!FILLERS.has(lower) && isNameAtStart(token, plain, index));
+    const isName = standsOut && !isShouted && token !== 'I' && CAPITALISED.test(token);
     all.push(word);
     if (isName) names.push(word);
     if (!FILLERS.has(lower)) sequence.push(word);
