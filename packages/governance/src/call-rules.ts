@@ -65,20 +65,25 @@ function toConditions(given: CallRule, option: string): CallConditions {
   throw invalidOption(`A rule in ${option} needs a name, roles or when.`);
 }
 
-/** A list of rules. `option` names it in errors. */
+/**
+ * A list of rules. `option` names it in errors. A caller without `state.roles` could have any role,
+ * so meets every rule that `restricts` and none that `permits`.
+ */
 export class CallRules {
   /** Throws if a name matches no function. */
   readonly check: (context: FunctionInvocationContext) => void;
   readonly #option: string;
+  readonly #restricts: boolean;
   readonly #rules: readonly { conditions: CallConditions; matches(name: string): boolean }[];
   readonly #byName = new Map<string, readonly CallConditions[]>();
 
-  constructor(given: readonly CallRule[], option: string) {
+  constructor(given: readonly CallRule[], option: string, effect: 'permits' | 'restricts') {
     const all = given.map((rule) => toConditions(rule, option));
     const patterns = all.flatMap(({ name, optional }) => (name ? { name, optional } : []));
     const selector = selectFunctions(patterns, option);
     this.check = (context) => selector.check(context);
     this.#option = option;
+    this.#restricts = effect === 'restricts';
     this.#rules = all.map((conditions) => ({
       ...selectFunctions([conditions.name ?? '*'], option),
       conditions,
@@ -98,7 +103,9 @@ export class CallRules {
   candidates(name: string, state: KernelState): readonly CallConditions[] {
     const rules = this.named(name);
     if (rules.length === 0) return rules;
-    return rules.filter(({ roles }) => !roles || rolesOf(state).some((r) => roles.includes(r)));
+    return rules.filter(
+      ({ roles }) => !roles || (rolesOf(state)?.some((r) => roles.includes(r)) ?? this.#restricts),
+    );
   }
 
   /** The first rule that matches. A promise only where a predicate had to be asked. */

@@ -31,8 +31,9 @@ export function policyFilter(options: PolicyOptions): Filter {
     name: A_NAME,
   });
   if (!options.allow && !options.deny) throw invalidOption('policyFilter needs allow or deny.');
-  const allow = options.allow && new CallRules(options.allow, 'the "allow" of policyFilter');
-  const deny = new CallRules(options.deny ?? [], 'the "deny" of policyFilter');
+  const allow =
+    options.allow && new CallRules(options.allow, 'the "allow" of policyFilter', 'permits');
+  const deny = new CallRules(options.deny ?? [], 'the "deny" of policyFilter', 'restricts');
 
   const isNeverAllowed = (name: string, state: KernelState): boolean =>
     allow?.candidates(name, state).length === 0 ||
@@ -49,7 +50,11 @@ export function policyFilter(options: PolicyOptions): Filter {
       if (context.function.kind !== 'inline') {
         const denial = await deny.find(context);
         if (denial || (allow && !(await allow.find(context)))) {
-          return context.block(denial?.reason ?? `"${context.function.fullName}" is not allowed.`);
+          const refusal = `"${context.function.fullName}" is not allowed`;
+          if (denial?.roles && !context.state.roles) {
+            return context.block(`${refusal} without state.roles.`);
+          }
+          return context.block(denial?.reason ?? `${refusal}.`);
         }
       }
       await next(context);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { FilterOrder, kernelFunction } from 'kernel-filters';
+import { cacheFilter } from 'kernel-filters/cache';
 import {
   approvalFilter,
   auditFilter,
@@ -38,6 +39,21 @@ inBothModes('auditFilter', (mode) => {
     ]);
     expect(readFileSync(path, 'utf8')).not.toMatch(/secret|shipped|Done|bank|replaced/);
     expect(await verifyAuditLog(path)).toMatchObject({ ok: true, records: 6 });
+  });
+
+  test('an answer from a cache is marked as one', async () => {
+    const { kernel, outcomes } = audited(['Hello.'], [cacheFilter()]);
+    for (let i = 0; i < 2; i++) await mode.chat(kernel, 'Hi', options);
+    expect(outcomes().map(({ cached }) => cached)).toEqual([undefined, true]);
+  });
+
+  test("the records of a paused run and its resumes add up to the run's tokens", async () => {
+    const { kernel, outcomes } = audited(callsThenDone(refund('1')), [approvalFilter()]);
+    const paused = await mode.chat(kernel, 'Hi', options);
+    const resume = () => mode.resume(kernel, paused.snapshot, decideAll(paused, true), options);
+    expect((await resume()).usage.inputTokens).toBe(20);
+    await expect(resume()).rejects.toThrow('cannot be resumed');
+    expect(outcomes().flatMap(({ usage }) => usage?.inputTokens ?? [])).toEqual([10, 10, 0]);
   });
 
   test('refused calls are recorded, with the filter that refused', async () => {

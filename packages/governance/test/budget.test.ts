@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { ChatHistory, FilterOrder, ModelError, promptFunction } from 'kernel-filters';
+import { cacheFilter, semanticCacheFilter } from 'kernel-filters/cache';
 import { approvalFilter, budgetFilter } from 'kernel-filters/governance';
+import { piiFilter } from 'kernel-filters/pii';
 import { scriptedModel } from 'kernel-filters/testing';
 import { inBothModes } from '../../core/test/modes.js';
 import {
@@ -69,6 +71,31 @@ inBothModes('budgetFilter', (mode) => {
     expect((await mode.chat(kernel, 'Hi')).value).toBe('Done.');
   });
 
+  test.each([
+    [{ maxTokens: 3000 }],
+    [{ maxCost: 0.006, prices: { scripted: { input: 1, output: 2 } } }],
+  ])('under %j, the last answer may use only what is left', async (limit) => {
+    let spent = 0;
+    function wordy({ settings: { maxOutputTokens = Infinity } }) {
+      const outputTokens = Math.min(2000, maxOutputTokens);
+      spent += 10 + outputTokens;
+      return { text: 'Long.', usage: { inputTokens: 10, outputTokens } };
+    }
+    const { kernel } = shop(wordy, daily(limit));
+    await Promise.all([1, 2].map(() => mode.chat(kernel, 'Hi', { ...options, tools: [] })));
+    expect(spent).toBeGreaterThan(2990);
+    expect(spent).toBeLessThan(3020);
+  });
+
+  test('a cache hit is free, and what is left of the budget is not in its key', async () => {
+    for (const cache of [cacheFilter(), semanticCacheFilter({ embed: async () => [1, 0] })]) {
+      const { kernel, model } = shop(answer, cache, piiFilter(), daily({ maxTokens: 150 }));
+      for (let i = 0; i < 4; i++)
+        expect((await mode.chat(kernel, 'Hi a@example.com', options)).value).toBe('Hello.');
+      expect(model.requests).toHaveLength(1);
+    }
+  });
+
   test('concurrent runs spend no more than runs in turn would', async () => {
     const { kernel, model } = shop(() => sleep(2).then(answer), daily({ maxTokens: 1000 }));
     const all = await Promise.all(
@@ -97,6 +124,29 @@ test("a model's own maxOutputTokens sizes the hold", async () => {
   const { kernel } = shop([], daily({ maxTokens: 60_000 }));
   await Promise.all(Array.from({ length: 8 }, () => kernel.chat('Hi', { ...options, model })));
   expect(model.requests).toHaveLength(2);
+});
+
+test.each([
+  [{}, 100_000, {}],
+  [{ maxOutputTokens: 50 }, 200, { maxOutputTokens: 50 }],
+  [{ max_tokens: 9000 }, 5004, { max_tokens: 5000 }],
+  [{}, 5, { maxOutputTokens: 16 }],
+])('the settings %j with %d tokens left are sent as %j', async (settings, maxTokens, sent) => {
+  const { kernel, model } = shop(answer, budgetFilter({ maxTokens }));
+  await kernel.chat('Hi', { settings, tools: [] });
+  expect(model.requests[0].settings).toEqual(sent);
+});
+
+test('an answer after which an inner filter throws is charged in full', async () => {
+  const broken = {
+    order: FilterOrder.masking,
+    onChatCompletion: (context, next) => next(context).then(() => JSON.parse('{')),
+  };
+  const { kernel } = shop(answer, daily({ maxTokens: 100 }));
+  await expect(kernel.chat('Hi', { ...options, tools: [], filters: [broken] })).rejects.toThrow(
+    /JSON/,
+  );
+  expect(await statuses(kernel, 1, { ...options, tools: [] })).toBe('blocked');
 });
 
 test('an abort ends the wait for another run, and holds nothing', async () => {
@@ -137,6 +187,8 @@ test.each([
   [{ per: 'tenant' }, { user: 'ann' }, 'no-scope'],
   [{ scope: (state) => state.team }, ann, 'no-scope'],
   [{}, { user: { id: 1 } }, 'invalid-state'],
+  [{}, { user: NaN }, 'invalid-state'],
+  [{ scope: (state) => state }, ann, 'invalid-state'],
 ])('with %j, the state %j names nobody', async (scope, state, code) => {
   const { kernel, model } = shop(answer, daily({ maxTokens: 100, ...scope }));
   await expect(kernel.chat('Hi', { state })).rejects.toMatchObject(withCode(code));
@@ -154,6 +206,7 @@ test('cost follows the price of the model that gets the request', async () => {
 
 test.each([
   [null],
+  [{ inputTokens: 0, outputTokens: 0 }],
   [{ inputTokens: NaN, outputTokens: 1 }],
   [{ inputTokens: -500, outputTokens: 1 }],
 ])('a response with the usage %j is charged by its size', async (reported) => {

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { ChatHistory, promptFunction } from 'kernel-filters';
-import { policyFilter } from 'kernel-filters/governance';
+import { approvalFilter, policyFilter } from 'kernel-filters/governance';
 import { inBothModes } from '../../core/test/modes.js';
 import { calling, callsThenDone, refund, shop, status, toolResults, withCode } from './shop.js';
 
@@ -36,7 +36,8 @@ inBothModes('policyFilter', (mode) => {
       deny: [{ roles: ['suspended'] }],
     });
     for (const [roles, expected] of [
-      [undefined, ['status 1']],
+      [[], ['status 1']],
+      [undefined, []],
       [['administrator'], ['status 1']],
       [['admin'], ['refund 1 10', 'status 1']],
       [['admin', 'suspended'], []],
@@ -130,4 +131,20 @@ test.each([
   [{ allow: [{ name: 'a', roles: [] }] }],
 ])('policyFilter refuses the options %j when it is made', (options) => {
   expect(() => policyFilter(options)).toThrow(expect.objectContaining({ code: 'invalid-option' }));
+});
+
+test('a caller whose roles are left out meets every rule that restricts a role', async () => {
+  const rules = [{ name: 'orders-status', roles: ['guest'] }];
+  const call = (filter, state) =>
+    shop([], filter).kernel.invoke('orders-status', { id: '1' }, { state });
+  for (const [filter, stopped] of [
+    [
+      policyFilter({ deny: rules }),
+      { status: 'blocked', reason: expect.stringContaining('state.roles') },
+    ],
+    [approvalFilter({ tools: rules }), { status: 'paused' }],
+  ]) {
+    expect(await call(filter, { role: 'guest' })).toMatchObject(stopped);
+    expect(await call(filter, { roles: [] })).toMatchObject({ status: 'completed' });
+  }
 });

@@ -22,7 +22,7 @@ if used + hold > limit then
 end
 redis.call('HSET', KEYS[1], 'used', whole(used + hold), ARGV[1], whole(hold) .. ':' .. whole(now + ARGV[5]))
 redis.call('PEXPIRE', KEYS[1], ARGV[6])
-return 'granted'`;
+return limit - used`;
 
 const SETTLE = `${PRELUDE}
 local hold = redis.call('HGET', KEYS[1], ARGV[1])

@@ -67,11 +67,11 @@ describeWithRedis('redisStore', (redis) => {
     const store = newStore();
     const ask = (id, need, leaseMs) =>
       store.reserve({ key: 'k', id, limit: 9e14, need, hold: 6e14 + 1, leaseMs, ttlMs: 600_000 });
-    expect(await ask('dead', 1, 0)).toBe('granted');
+    expect(await ask('dead', 1, 0)).toBe(9e14);
     expect(await ask('big', 3e14, 600_000)).toBe('exhausted');
     await store.settle('k', 'dead', 1);
     await store.settle('k', 'dead', 9e14);
-    expect(await ask('big', 3e14, 600_000)).toBe('granted');
+    expect(await ask('big', 3e14, 600_000)).toBe(9e14 - 1);
     expect(await ask('next', 1, 600_000)).toBe('busy');
   });
 

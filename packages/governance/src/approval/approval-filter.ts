@@ -62,6 +62,7 @@ export function approvalFilter(options: ApprovalOptions = {}): Filter {
   const tools = new CallRules(
     options.tools ?? [{ name: '*', optional: true }],
     'the "tools" of approvalFilter',
+    'restricts',
   );
   const cleared = new WeakMap<FunctionInvocationContext, Clearance>();
 

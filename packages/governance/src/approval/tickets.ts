@@ -64,7 +64,7 @@ export function issueTicket(
 function noTicket(store: ApprovalStore): KernelError {
   const hint =
     store === processTickets
-      ? ' If it paused in another process, both need a shared store: approvalFilter({ store: redisStore(client) }).'
+      ? ' If it paused in another process or before a restart, both sides need a shared store: approvalFilter({ store: redisStore(client) }).'
       : '';
   const message = `This snapshot cannot be resumed: it was resumed before, has expired, or was changed.${hint}`;
   return new KernelError('approval-invalid', message);

@@ -73,6 +73,11 @@ export function auditFilter(options: AuditOptions): AuditFilter {
       return context.toolCall ? next(context) : recordOutcome(context, next);
     },
     onAutoFunctionInvocation: recordOutcome,
+    async onChatCompletion(context, next) {
+      context.allowStreaming();
+      await next(context);
+      events.noteResponse(context);
+    },
     onToolCallRefused: (call) => log.append(events.refused(call)),
     parts: [
       {

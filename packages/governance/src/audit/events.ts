@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type {
   AutoFunctionInvocationContext,
+  ChatCompletionContext,
   FunctionInvocationContext,
   RefusedToolCall,
 } from 'kernel-filters';
 import { verdictsOn } from '../approval/verdicts.js';
 import { idOf } from '../caller.js';
+import { usageSince } from '../usage-since.js';
 import { toContent, toShortText } from './content.js';
 import type { AuditEvent } from './record.js';
 
@@ -20,10 +22,16 @@ interface Trace {
   /** Those of the last attempt, as the function got them. */
   arguments?: AuditEvent['arguments'];
   work?: { readonly value: unknown };
+  /** Whether a cache answered the prompt's last request. */
+  isCached?: boolean;
 }
 
-export const callContextOf = (context: FunctionInvocationContext): CallContext =>
+const callContextOf = (context: FunctionInvocationContext): CallContext =>
   context.toolCall ?? context;
+
+/** A resumed run's total includes what was recorded when it paused. */
+const ownUsage = ({ usage, resumption }: FunctionInvocationContext): AuditEvent['usage'] =>
+  resumption ? usageSince(resumption.snapshot.usage, usage) : usage;
 
 /** Describes calls, with only the content that was asked for. */
 export class Events {
@@ -44,6 +52,10 @@ export class Events {
   /** Keeps the function's own value, to tell later whether a filter replaced it. */
   noteWork(context: FunctionInvocationContext): void {
     this.#traceOf(callContextOf(context)).work = { value: context.result.value };
+  }
+
+  noteResponse({ parent, response }: ChatCompletionContext): void {
+    if (parent) this.#traceOf(callContextOf(parent)).isCached = response?.cached;
   }
 
   ended(call: CallContext): AuditEvent {
@@ -94,7 +106,8 @@ export class Events {
       ...this.#describe(call),
       outcome,
       ran: call.hasRun,
-      usage: isPrompt ? call.usage : undefined,
+      cached: this.#traceOf(call).isCached || undefined,
+      usage: isPrompt ? ownUsage(call) : undefined,
       arguments: this.#traceOf(call).arguments ?? this.#content('arguments', call.arguments),
     };
   }

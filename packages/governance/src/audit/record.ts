@@ -45,6 +45,8 @@ export interface AuditEvent {
   readonly ran?: boolean;
   /** The caller got a filter's value, not the function's. */
   readonly replaced?: boolean;
+  /** A cache gave the prompt's answer, and no model did. */
+  readonly cached?: boolean;
   readonly blockedBy?: string;
   readonly approvals?: readonly Decision[];
   /** The error's code, or else its name. */

@@ -9,7 +9,7 @@ import {
 import { fromStore } from '../store-call.js';
 import { Ledger } from './ledger.js';
 import { type Period, periodEnd, tryAgainIn } from './period.js';
-import type { BudgetStore, Reservation } from './store.js';
+import type { BudgetStore, Reservation, ReserveOutcome } from './store.js';
 
 /** How long a request waits for others to settle before it is blocked. */
 const MAX_WAIT_MS = 30_000;
@@ -19,8 +19,12 @@ const CLOCK_SLACK_MS = 60_000;
 
 export type Amounts = Pick<Reservation, 'need' | 'hold' | 'leaseMs'>;
 
-/** Replaces the hold with what was spent. It never rejects. */
-export type Settle = (spent: number) => Promise<void>;
+export interface Grant {
+  /** How much of the limit was free. Below the hold for a budget's last requests. */
+  readonly room: number;
+  /** Replaces the hold with what was spent. It never rejects. */
+  readonly settle: (spent: number) => Promise<void>;
+}
 
 /** Where one of a budget's totals is kept. */
 interface Place {
@@ -44,21 +48,21 @@ export abstract class Account {
 
   protected abstract locate(context: AnyContext): Place;
 
-  /** Resolves to the way to settle, or to the reason for a refusal. */
-  async reserve(context: AnyContext, { need, hold, leaseMs }: Amounts): Promise<Settle | string> {
+  /** Resolves to a grant, or to the reason for a refusal. */
+  async reserve(context: AnyContext, { need, hold, leaseMs }: Amounts): Promise<Grant | string> {
     const id = randomUUID();
     for (let waited = 0; ; ) {
       const { store, key, endsAt } = this.locate(context);
       const left = endsAt ? endsAt - Date.now() : 0;
       const ttlMs = left + CLOCK_SLACK_MS;
-      const settle: Settle = async (spent) => {
+      const settle = async (spent: number): Promise<void> => {
         try {
           await store.settle(key, id, spent);
         } catch {
           // The work is done, so its result must not be lost. The whole hold stays charged.
         }
       };
-      let outcome: string;
+      let outcome: ReserveOutcome;
       try {
         const reservation = { key, id, limit: this.#limit, need, hold, leaseMs, ttlMs };
         outcome = await fromStore(() => store.reserve(reservation));
@@ -67,10 +71,10 @@ export abstract class Account {
         void settle(0);
         throw error;
       }
-      if (outcome === 'granted') {
+      if (typeof outcome === 'number') {
         if (context.signal.aborted) await settle(0);
         context.signal.throwIfAborted();
-        return settle;
+        return { room: outcome, settle };
       }
       if (outcome !== 'busy') {
         const wait = endsAt ? ` ${tryAgainIn(left)}` : '';

@@ -5,6 +5,7 @@ import {
   textOf,
   type Usage,
 } from 'kernel-filters';
+import { outputLimitOf } from './output-limit.js';
 
 /** What a request may cost, before a provider has said so. */
 export interface Estimate {
@@ -61,13 +62,13 @@ export function estimateFromSize(
   const said = totalBytes(messages, messageBytes);
   const bytes =
     said + totalBytes(tools, jsonBytes) + (output ? totalBytes([output], jsonBytes) : 0);
-  const maxOutputTokens = settings.maxOutputTokens ?? model.settings?.maxOutputTokens ?? 0;
+  const maxOutputTokens = outputLimitOf(settings, model)?.tokens;
   const tokens = (size: number): number => Math.ceil(size / USUAL_BYTES_PER_TOKEN);
   return {
     least: { inputTokens: Math.ceil(said / MOST_BYTES_PER_TOKEN), outputTokens: 0 },
     most: {
       inputTokens: bytes + REQUEST_TOKENS,
-      outputTokens: maxOutputTokens > 0 ? maxOutputTokens : OUTPUT_TOKENS,
+      outputTokens: maxOutputTokens ?? OUTPUT_TOKENS,
     },
     likely: (answer) => ({
       inputTokens: tokens(bytes),

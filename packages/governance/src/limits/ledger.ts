@@ -13,15 +13,16 @@ export class Ledger implements BudgetStore {
 
   reserve({ id, limit, need, hold, leaseMs }: Reservation): ReserveOutcome {
     const now = Date.now();
-    if (this.used + hold > limit) {
+    const room = limit - this.used;
+    if (hold > room) {
       let held = 0;
       for (const { amount, until } of this.#holds.values()) if (until > now) held += amount;
-      if (this.used - held + need > limit) return 'exhausted';
+      if (need > room + held) return 'exhausted';
       if (held > 0) return 'busy';
     }
     this.used += hold;
     this.#holds.set(id, { amount: hold, until: now + leaseMs });
-    return 'granted';
+    return room;
   }
 
   settle(_key: string, id: string, spent: number): void {

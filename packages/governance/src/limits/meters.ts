@@ -6,35 +6,39 @@ import {
   type ModelRequest,
   type Usage,
 } from 'kernel-filters';
+import { usageSince } from '../usage-since.js';
 import type { Account } from './account.js';
 import { type Estimate, isUsage } from './estimate.js';
+import { withOutputLimit } from './output-limit.js';
 import { isToolCall } from './tool-call.js';
 
 /** As long as the `openai` SDK waits for an answer. */
 const REQUEST_LEASE_MS = 600_000;
+const MILLION = 1e6;
 const NOTHING: Usage = { inputTokens: 0, outputTokens: 0 };
 
 /** Gives the function that turns this request's tokens into the account's unit. */
 export type Tariff = (context: ChatCompletionContext) => (usage: Usage) => number;
 
-/** What a request that did not throw has used. `before` is its prompt's usage when it began. */
-function usedBy(context: ChatCompletionContext, before: Usage, estimate: Estimate): Usage {
+/** Some servers fill in zeros where they count nothing. Only a cache answers for free. */
+const isReported = (usage: Usage | undefined): usage is Usage =>
+  isUsage(usage) && usage.inputTokens + usage.outputTokens > 0;
+
+/** What a request has used, if it is known. `before` is its prompt's usage when it began. */
+function usedBy(context: ChatCompletionContext, before: Usage): Usage | undefined {
   const { response, parent } = context;
-  if (isUsage(response?.usage)) return response.usage;
-  if (response) return estimate.likely(response.message);
-  // A filter further in blocked it, perhaps after the model had answered.
-  const after = parent?.usage ?? before;
-  return {
-    inputTokens: after.inputTokens - before.inputTokens,
-    outputTokens: after.outputTokens - before.outputTokens,
-  };
+  if (response?.cached) return NOTHING;
+  if (response) return isReported(response.usage) ? response.usage : undefined;
+  // A filter further in may have blocked the model's answer, or thrown after it.
+  const used = parent && usageSince(before, parent.usage);
+  return isReported(used) ? used : undefined;
 }
 
 /** A provider that answers with an HTTP error bills nothing. After a cut or an abort, it may. */
 const wasRefused = (error: unknown): boolean =>
   ((error as { status?: number } | undefined)?.status ?? 0) >= 400;
 
-/** Charges each model request to the account. */
+/** Charges each model request to the account, and limits its answer to what is left. */
 export function requestMeter(
   account: Account,
   tariff: Tariff,
@@ -43,23 +47,31 @@ export function requestMeter(
   return {
     async onChatCompletion(context, next) {
       context.allowStreaming();
+      const { model } = context;
       const price = tariff(context);
-      const estimate = estimateOf(context.request, context.model);
-      const amounts = {
-        need: price(estimate.least),
-        hold: price(estimate.most),
-        leaseMs: REQUEST_LEASE_MS,
-      };
-      const settle = await account.reserve(context, amounts);
-      if (typeof settle === 'string') return context.block(settle);
+      const estimate = estimateOf(context.request, model);
+      const hold = price(estimate.most);
+      const amounts = { need: price(estimate.least), hold, leaseMs: REQUEST_LEASE_MS };
+      const grant = await account.reserve(context, amounts);
+      if (typeof grant === 'string') return context.block(grant);
+      const { room, settle } = grant;
+      if (room < hold) {
+        const outputPrice = price({ inputTokens: 0, outputTokens: MILLION }) / MILLION;
+        const tokens = outputPrice ? (room - price(estimate.likely())) / outputPrice : Infinity;
+        if (tokens < estimate.most.outputTokens) context.model = withOutputLimit(model, tokens);
+      }
       const before = context.parent?.usage ?? NOTHING;
       try {
         await next(context);
       } catch (error) {
-        await settle(wasRefused(error) ? 0 : price(estimate.likely()));
+        const used = usedBy(context, before) ?? (wasRefused(error) ? NOTHING : estimate.likely());
+        await settle(price(used));
         throw error;
+      } finally {
+        if (room < hold) context.model = model;
       }
-      await settle(price(usedBy(context, before, estimate)));
+      const answer = context.response?.message;
+      await settle(price(usedBy(context, before) ?? (answer ? estimate.likely(answer) : NOTHING)));
     },
   };
 }
@@ -74,15 +86,15 @@ export function toolCallMeter(account: Account): Filter {
     async onFunctionInvocation(context, next) {
       context.allowStreaming();
       if (!isToolCall(context)) return next(context);
-      const settle = await account.reserve(context, ONE_CALL);
-      if (typeof settle === 'string') {
-        refusals.set(context.root, settle);
-        return context.block(settle);
+      const grant = await account.reserve(context, ONE_CALL);
+      if (typeof grant === 'string') {
+        refusals.set(context.root, grant);
+        return context.block(grant);
       }
       try {
         await next(context);
       } finally {
-        await settle(context.hasRun ? 1 : 0);
+        await grant.settle(context.hasRun ? 1 : 0);
       }
     },
     onChatCompletion(context, next) {

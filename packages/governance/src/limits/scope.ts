@@ -1,5 +1,5 @@
 import { KernelError, type KernelState, optionRule } from 'kernel-filters';
-import { callerOf, idOf, NO_CALLER } from '../caller.js';
+import { callerOf, idOf, NO_CALLER, toId } from '../caller.js';
 import { invalidOption } from '../option-rules.js';
 
 export interface ScopeOptions<State = KernelState> {
@@ -26,8 +26,8 @@ export function scopeKey(
     );
   return (state) => {
     if (scope) {
-      const key = scope(state);
-      if ((typeof key === 'string' && key) || Number.isFinite(key)) return `scope:${key}`;
+      const key = toId(scope(state), 'What scope(state) returns');
+      if (key) return `scope:${key}`;
       throw missing('its scope(state) to return a non-empty string');
     }
     if (per === 'tenant') {

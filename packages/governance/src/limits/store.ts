@@ -14,8 +14,11 @@ export interface Reservation {
   readonly ttlMs: number;
 }
 
-/** `busy`: whether there is room depends on holds that are not settled yet. */
-export type ReserveOutcome = 'granted' | 'busy' | 'exhausted';
+/**
+ * A number grants it, and is how much of the limit was free before this hold. `busy`: whether there
+ * is room depends on holds that are not settled yet.
+ */
+export type ReserveOutcome = number | 'busy' | 'exhausted';
 
 /** Each method is atomic. */
 export interface BudgetStore {

@@ -1,0 +1,6 @@
+import type { Usage } from 'kernel-filters';
+
+export const usageSince = (before: Usage, now: Usage): Usage => ({
+  inputTokens: now.inputTokens - before.inputTokens,
+  outputTokens: now.outputTokens - before.outputTokens,
+});
