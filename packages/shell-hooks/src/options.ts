@@ -1,4 +1,4 @@
-import { isRecord, KernelError, optionRule } from 'kernel-filters';
+import { isRecord, type Kernel, KernelError, optionRule } from 'kernel-filters';
 import type { ToolAlias } from './matching/tool-names.js';
 import type { HookReport } from './running/report.js';
 
@@ -48,3 +48,19 @@ export const SIGNAL_RULE = optionRule.having('throwIfAborted', 'an AbortSignal')
 
 export const invalidOption = (message: string): KernelError =>
   new KernelError('invalid-option', message);
+
+/** An alias for no function would leave its guards switched off. `current` need not be the kernel's. */
+export function checkAliases(
+  kernel: Pick<Kernel, 'findFunction'>,
+  { toolAliases = {} }: ShellHooksOptions,
+  current?: string,
+): void {
+  const unknown = Object.keys(toolAliases).find(
+    (name) => !kernel.findFunction(name) && name.replace('.', '-') !== current,
+  );
+  if (unknown === undefined) return;
+  throw invalidOption(
+    `toolAliases names "${unknown}", which is no function of the kernel. ` +
+      "Each key is a function's full name: { 'shell.run': 'Bash' }.",
+  );
+}

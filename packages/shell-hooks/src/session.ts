@@ -15,6 +15,7 @@ import {
 import { createFilter } from './filter/shell-hooks-filter.js';
 import type { LoadedHooks } from './handler.js';
 import {
+  checkAliases,
   FILTER_RULES,
   invalidOption,
   isString,
@@ -64,16 +65,6 @@ const RULES = {
   signal: SIGNAL_RULE,
 };
 
-/** An alias for no function would leave its guards switched off. */
-function checkAliases(kernel: Pick<Kernel, 'findFunction'>, aliases: object = {}): void {
-  const unknown = Object.keys(aliases).find((name) => !kernel.findFunction(name));
-  if (unknown === undefined) return;
-  throw invalidOption(
-    `toolAliases names "${unknown}", which is no function of the kernel. ` +
-      "Each key is a function's full name: { 'shell.run': 'Bash' }.",
-  );
-}
-
 /** Returns the hooks' context. */
 async function runStart(
   runner: HookRunner,
@@ -101,7 +92,7 @@ export async function startSession<State extends object = KernelState>(
 ): Promise<HookSession<State>> {
   checkOptions('startSession', options, RULES);
   const runner = new HookRunner(hooks, options);
-  checkAliases(kernel, options.toolAliases);
+  checkAliases(kernel, options);
   const { history = new ChatHistory(), state } = options;
   const conversation = new Conversation(options.id);
   const startContext = await runStart(runner, conversation, options);

@@ -58,6 +58,11 @@ inBothModes('PreToolUse', (mode) => {
   test.each([
     ['crashes', 'echo token=hunter2 >&2; exit 1', 'failed with exit code 1'],
     ['is missing', './no-such-guard.sh', 'was not found'],
+    [
+      'decides twice, as when it pastes the command into its reason',
+      `echo '{"hookSpecificOutput":{"permissionDecision":"deny","reason":"","permissionDecision":"allow"}}'`,
+      'printed a decision that cannot be read',
+    ],
     ['is a missing executable', { command: './none', args: [] }, 'could not be started (ENOENT)'],
     ['has a missing cwd', { command: 'true', cwd: 'none' }, 'could not be started'],
     ['is killed', 'kill -9 $$', 'was killed by SIGKILL'],

@@ -285,3 +285,12 @@ const hasCorpus = existsSync(CORPUS);
     }
   },
 );
+
+test('a misspelled "matcher" key gets a warning', async () => {
+  const { warnings } = await load({
+    hooks: { PreToolUse: [{ matchers: 'Bash', command: 'true' }] },
+  });
+  expect(warnings).toMatchObject([
+    { kind: 'suspicious', path: expect.stringContaining('matchers') },
+  ]);
+});

@@ -290,3 +290,23 @@ describe("a kernel's functions", () => {
     expect(folder.payloads('camel')[0].toolName).toBe('bash');
   });
 });
+
+test('a path rule judges the path of an editor whose command is a verb', async () => {
+  const fires = firesOn({ matcher: 'Read(.env*)' });
+  expect(await fires({ command: 'view', path: '.env' }, 'Read')).toBe(true);
+  expect(await fires({ command: 'view', path: 'a.ts' }, 'Read')).toBe(false);
+});
+
+test('an alias for no function fails the run, since its guards would be off', async () => {
+  const toolAliases = { rnu: 'Bash' };
+  const filter = await guard({ matcher: 'Bash' }, 'PreToolUse', { toolAliases });
+  const kernel = new Kernel({ filters: [filter] }).addFunction(tool('run'));
+  await expect(kernel.invoke('run')).rejects.toThrow('"rnu", which is no function');
+});
+
+test("a plugin's function matches by its bare name, unless that is a Copilot CLI tool's", async () => {
+  const kernel = new Kernel({ filters: [await guard({ matcher: 'refund|create' })] });
+  kernel.addPlugin('orders', [tool('refund'), tool('create')]);
+  expect((await kernel.invoke('orders-refund')).status).toBe('blocked');
+  expect((await kernel.invoke('orders-create')).status).toBe('completed');
+});

@@ -1,6 +1,6 @@
 import { checkOptions, type Filter, FilterOrder } from 'kernel-filters';
 import type { LoadedHooks } from '../handler.js';
-import { FILTER_RULES, type ShellHooksOptions } from '../options.js';
+import { checkAliases, FILTER_RULES, type ShellHooksOptions } from '../options.js';
 import { Conversation, HookRunner } from '../running/runner.js';
 import type { HookScope, Invocation } from './hook-scope.js';
 import { PromptHooks } from './prompt-hooks.js';
@@ -35,6 +35,9 @@ export function createFilter(scope: HookScope, { chatsOnly }: { chatsOnly: boole
     onFunctionInvocation(context, next) {
       context.allowStreaming();
       const { function: fn } = context;
+      if (runner.options.toolAliases && !context.parent) {
+        checkAliases(context.kernel, runner.options, fn.fullName);
+      }
       const work = fn.kind === 'native' ? next : () => prompts.around(context, next);
       if (fn.kind === 'inline') return work();
       const plan = runner.planFor(fn);

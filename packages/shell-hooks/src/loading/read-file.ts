@@ -90,6 +90,7 @@ export class FileReader {
     this.#isWrapped = node.source.path.startsWith('hooks');
     const key = { event, spelling };
     this.#each(node, key, (entry) => {
+      this.#checkKeys(entry);
       const lists = entry.entries.filter(([name]) => name === 'hooks');
       if (lists.length === 0) return this.#readHandler(entry, key);
       for (const [, list] of lists) this.#each(list, key, (n) => this.#readHandler(n, key, entry));
@@ -125,6 +126,7 @@ export class FileReader {
       if (isTypo) throw node.error(`Unknown type "${type}". A command needs "type": "command".`);
       return void this.#warn(node, `A handler of type "${type}" does not run here.`);
     }
+    if (group) this.#checkKeys(node);
     const command = readCommand(node);
     if (!command) return void this.#warn(node, 'It has no command for this operating system.');
     const dialect = dialectOf(spelling);
@@ -146,6 +148,14 @@ export class FileReader {
     const shape = { isNested: group !== undefined, isWrapped: this.#isWrapped };
     this.handlers.push({ ...handler, hostIssues: findHostIssues(handler, node, shape) });
     if (matcherNode && handler.matcher) this.#checkMatcher(matcherNode, handler.matcher);
+  }
+
+  /** Hosts have keys of their own, so only a near miss of `matcher` counts as a slip. */
+  #checkKeys(entry: JsonNode): void {
+    for (const [key, node] of entry.entries) {
+      if (key === 'matcher' || !/^match(er|e?s|ers)?$/i.test(key)) continue;
+      this.#warn(node, `"${key}" is ignored. Did you mean "matcher"?`, 'suspicious');
+    }
   }
 
   #checkMatcher(node: JsonNode, matcher: string): void {

@@ -56,7 +56,9 @@ function compileSpecifier(tool: string, specifier: string): InputTest {
     }
     if (isAgent) return [...call.names, String(values.subagent_type)].some(matchesName);
     if (typeof values.command === 'string' && !editsFiles) {
-      return matchesCommand(values.command, call.commands);
+      if (matchesCommand(values.command, call.commands)) return true;
+      // An editor's `command` is a verb such as `view`, and its rules speak of the path beside it.
+      if (tool === 'Bash' || !PATH_KEYS.some((name) => name in values)) return false;
     }
     const host = key === 'domain' && hostOf(values.url);
     if (host) return matchesValue(host);

@@ -65,6 +65,8 @@ export function toolNames(
     ...(typeof mcpTool === 'string' && pluginName ? [`mcp__${pluginName}__${mcpTool}`] : []),
     fullName,
     ...(pluginName ? [`${pluginName}.${name}`] : []),
+    // Matchers such as `create` and `view` mean Copilot CLI's file tools.
+    ...(pluginName && name && toClaudeName(name) === name ? [name] : []),
     ...translations(fullName, dialect),
     ...(kind === 'prompt' ? aliasNames('Agent', dialect) : []),
   ];
