@@ -8,11 +8,15 @@ export interface Failure {
   readonly error: unknown;
 }
 
+/** A time-out and a broken filter abort the run too, with errors that make it a failure. */
+function isCancellation({ signal }: AnyContext, error: unknown): boolean {
+  if (!signal.aborted) return false;
+  if (!isRecord(error)) return error === signal.reason;
+  return errorTypeOf(error) === 'AbortError' || errorCodeOf(error) === 'session-closed';
+}
+
 export function outcomeOf(context: AnyContext, failure?: Failure): Outcome {
-  if (failure) {
-    const isCancelled = context.signal.aborted && errorTypeOf(failure.error) === 'AbortError';
-    return isCancelled ? 'aborted' : 'failed';
-  }
+  if (failure) return isCancellation(context, failure.error) ? 'aborted' : 'failed';
   const { status = 'completed' } = context;
   return status === 'completed' && isTerminating(context) ? 'terminated' : status;
 }
@@ -21,7 +25,15 @@ export function usageOf(context: AnyContext): Usage | undefined {
   if (context.stage === 'chat-completion') return context.response?.usage;
   if (context.stage === 'auto-function-invocation') return context.result.usage;
   if (context.stage === 'prompt-render') return undefined;
-  const { usage } = context;
+  // A resumed run's total includes what was reported when it paused.
+  const earlier = context.origin === 'model' ? undefined : context.resumption?.snapshot.usage;
+  const total = context.usage;
+  const usage = earlier
+    ? {
+        inputTokens: total.inputTokens - earlier.inputTokens,
+        outputTokens: total.outputTokens - earlier.outputTokens,
+      }
+    : total;
   const hasSpent = usage.inputTokens + usage.outputTokens > 0;
   return hasSpent || context.function.kind !== 'native' ? usage : undefined;
 }

@@ -1,7 +1,8 @@
 import 'reflect-metadata';
 import { expect, jest, test } from '@jest/globals';
-import { ModelError } from 'kernel-filters';
+import { KernelError, ModelError } from 'kernel-filters';
 import { createKernel, FILTER } from 'kernel-filters/di';
+import { approvalFilter } from 'kernel-filters/governance';
 import { loggingFilter } from 'kernel-filters/observability';
 import { scriptedModel } from 'kernel-filters/testing';
 import { pino } from 'pino';
@@ -92,12 +93,37 @@ inBothModes('loggingFilter', (mode) => {
     ]);
   });
 
-  test('a cancelled run is aborted, not failed', async () => {
+  test.each([
+    [undefined, 'aborted'],
+    ['The user left.', 'aborted'],
+    [new KernelError('session-closed', 'The session is closed.'), 'aborted'],
+    [new DOMException('Too slow.', 'TimeoutError'), 'failed'],
+  ])('a run that is cancelled with %s is %s', async (reason, expected) => {
     const { lines, filter } = logs();
     const stop = new AbortController();
-    const kernel = shop([filter], { execute: () => new Promise(() => stop.abort()) });
-    await expect(mode.chat(kernel, 'Hi', { signal: stop.signal })).rejects.toThrow(/aborted/);
-    expect(lines.map(({ outcome }) => outcome)).toEqual(['completed', 'aborted', 'aborted']);
+    const kernel = shop([filter], { execute: () => new Promise(() => stop.abort(reason)) });
+    const error = await mode.chat(kernel, 'Hi', { signal: stop.signal }).catch((e) => e);
+    expect(error).toBe(stop.signal.reason);
+    expect(lines.map(({ outcome }) => outcome)).toEqual(['completed', expected, expected]);
+  });
+
+  test('a resumed run does not report the tokens from before its pause again', async () => {
+    const { lines, filter } = logs();
+    const kernel = shop([filter, approvalFilter()]);
+    const { snapshot, pending } = await mode.chat(kernel, 'Hi');
+    await mode.resume(kernel, snapshot, { [pending[0].id]: true });
+    const turns = lines.filter((line) => line.function === 'chat' && !line.model);
+    expect(turns.map(({ inputTokens }) => inputTokens)).toEqual([10, 10]);
+  });
+
+  test('a run that a broken filter aborts has failed', async () => {
+    const { lines, filter } = logs();
+    const broken = (context, next) => {
+      context.transformText(() => ({ push: () => JSON.parse('{') }));
+      return next();
+    };
+    await expect(mode.chat(shop([filter, broken]), 'Hi')).rejects.toThrow(/JSON/);
+    expect(lines.at(-1)).toMatchObject({ function: 'chat', outcome: 'failed' });
   });
 
   test('content is logged on request, and a request as the model got it', async () => {

@@ -264,3 +264,12 @@ test('hostile text stays text, in the saved page and in the terminal', async () 
   expect(`${page}${traces[0]}`.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
   expect(String(traces[0])).not.toMatch(/^forged/m);
 });
+
+test('a part of a filter has a row of its own only if it did something', async () => {
+  const { traces, tracer } = tracing();
+  const parts = [passing('guard', AUTO), acting('guard', AUTO, (context) => context.block())];
+  await shop([tracer, { ...passing('guard', AUTO), parts }]).chat('Hi');
+  const rows = named(traces[0], 'guard');
+  expect(rows.map(({ actions }) => actions)).toEqual([['passed'], ['blocked']]);
+  expect(rows[0].busy).toHaveLength(4);
+});

@@ -2,6 +2,7 @@ import type { Attributes } from '@opentelemetry/api';
 import type { ChatMessage, ContentPart, Usage } from 'kernel-filters';
 import { describeValue } from '../content.js';
 import type { Operation } from '../observer.js';
+import { usageOf } from '../outcome.js';
 
 /** The names are those of OpenTelemetry's GenAI conventions, which its npm package has deprecated. */
 export type OperationName = 'chat' | 'execute_tool' | 'invoke_agent';
@@ -130,7 +131,7 @@ export function endAttributes(
     const output = [{ ...toMessage(message), finish_reason: finishReason }];
     return { ...attributes, 'gen_ai.output.messages': describeValue(output) };
   }
-  if (operation === 'invoke_agent' && 'usage' in context) return usageAttributes(context.usage);
+  if (operation === 'invoke_agent') return usageAttributes(usageOf(context));
   const { value } = context.result;
   return content && value !== undefined ? { 'gen_ai.tool.call.result': describeValue(value) } : {};
 }

@@ -25,21 +25,29 @@ export function toTree(root: StageRecord): TraceNode {
 
   function stageNode(record: StageRecord): TraceNode {
     const [whole, ...passes] = record.passes as [Pass, ...Pass[]];
+    const parts = quietParts(passes);
+    const merged = new Set([...parts.values()].flat());
     const children = passes.flatMap((pass) => {
+      if (merged.has(pass)) return [];
       const nested = pass.nested.map((inner) =>
         inner instanceof StageRecord ? stageNode(inner) : refusalNode(inner),
       );
-      if (pass.role === 'filter') return filterNode(record, pass, nested);
+      if (pass.role === 'filter') return filterNode(record, pass, nested, parts.get(pass));
       const isWorthARow = passes.length > 1 && hasOwnWork(record);
       return isWorthARow ? spanNode(record, pass, nested) : nested;
     });
     return spanNode(record, whole, children);
   }
 
-  function filterNode({ context }: StageRecord, pass: Pass, children: TraceNode[]): TraceNode {
+  function filterNode(
+    { context }: StageRecord,
+    pass: Pass,
+    children: TraceNode[],
+    parts: readonly Pass[] = [],
+  ): TraceNode {
     const { name, start, exit, busySince, errorType } = pass;
     const actions = [...pass.actions];
-    const busy: Period[] = [...pass.busy];
+    const busy: Period[] = [pass, ...parts].flatMap((each) => each.busy).sort(([a], [b]) => a - b);
     if (busySince !== undefined) {
       actions.push('unfinished');
       busy.push([busySince, now]);
@@ -105,4 +113,19 @@ function hasOwnWork({ context: { stage, function: fn } }: StageRecord): boolean 
   return stage === 'function-invocation'
     ? fn.kind === 'native'
     : stage !== 'auto-function-invocation';
+}
+
+/** The inner parts of a filter that did nothing, by the outermost part, whose row takes their time. */
+function quietParts(passes: readonly Pass[]): Map<Pass, Pass[]> {
+  const parts = new Map<Pass, Pass[]>();
+  for (const pass of passes) {
+    const isQuiet = pass.exit && pass.actions.size === 0 && pass.nested.length === 0;
+    if (pass.role !== 'filter' || !isQuiet) continue;
+    let owner: Pass | undefined;
+    for (let at = pass.outer; at?.role === 'filter'; at = at.outer) {
+      if (at.name === pass.name) owner = at;
+    }
+    if (owner) parts.set(owner, [...(parts.get(owner) ?? []), pass]);
+  }
+  return parts;
 }
