@@ -238,13 +238,9 @@ inBothModes('the tool loop', ({ chat, invokePrompt, isStreaming }) => {
     expect(results(history)).toEqual(['[1,null,null]']);
   });
 
-  test('missing, repeated and overlong call ids are repaired', async () => {
+  test('missing and repeated call ids are repaired', async () => {
     const ids = (...given) => calls(...given.map((id) => ({ name: 'a', id })));
-    const { run, ran, history } = withFilter([
-      ids('0', '0', ''),
-      ids('0', 'x'.repeat(41)),
-      'answer',
-    ]);
+    const { run, ran, history } = withFilter([ids('0', '0', ''), ids('0', ''), 'answer']);
     await run();
     expectValid(history);
     expect([ran.length, history.at(2).toolCallId]).toEqual([5, '0']);

@@ -1,7 +1,6 @@
 import { optionRule } from 'kernel-filters';
 import { asRecords } from './connector.js';
 import { Endpoint, type OpenAIOptions } from './http/endpoint.js';
-import { keepErrorBodies } from './http/error-bodies.js';
 import { invalidResponse } from './http/errors.js';
 import type { Assembler } from './http/read-body.js';
 
@@ -42,7 +41,6 @@ export function openAIEmbedder(
   const endpoint = new Endpoint('openAIEmbedder', '/embeddings', options, {
     dimensions: optionRule.count(1),
   });
-  keepErrorBodies(options.client);
   const { model, dimensions } = options;
   return (input, { signal } = {}) => {
     const body = { model, input, dimensions, encoding_format: 'base64' };

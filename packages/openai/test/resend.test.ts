@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { ChatHistory } from 'kernel-filters';
+import { ChatHistory, Kernel } from 'kernel-filters';
 import { OpenAIChat, OpenAIResponses } from 'kernel-filters/openai';
 import OpenAI from 'openai';
 
@@ -22,6 +22,24 @@ function round(n, withImage) {
   }));
   return frozen({ role: 'assistant', content: '', toolCalls }, ...results);
 }
+
+test('a long call id goes back unchanged to the server that made it, and to no other', async () => {
+  const id = `chatcmpl-tool-${'0'.repeat(32)}`;
+  const message = { tool_calls: [{ id, function: { name: 'f', arguments: '{}' } }] };
+  const replies = [JSON.stringify({ choices: [{ message, finish_reason: 'tool_calls' }] })];
+  let sent;
+  const fetch = async (_, { body }) => (
+    (sent = JSON.parse(body).messages), new Response(replies.pop() ?? ANSWER)
+  );
+  const at = (baseURL) =>
+    new OpenAIChat({ client: new OpenAI({ baseURL, apiKey: 'test', fetch }), model: 'test' });
+  const ids = () => [sent[1].tool_calls[0].id, sent[2].tool_call_id];
+  const history = new ChatHistory();
+  await new Kernel({ model: at('http://127.0.0.1/own') }).chat('One', { history });
+  expect(ids()).toEqual([id, id]);
+  await new Kernel({ model: at('http://127.0.0.1/other') }).chat('Two', { history });
+  expect(ids()).toEqual([expect.stringMatching(/^\w{9}$/), ids()[0]]);
+});
 
 /** What filters and callers do to a conversation between two requests. */
 const STEPS = {

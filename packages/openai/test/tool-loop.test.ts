@@ -87,9 +87,7 @@ inBothModes('over HTTP', (mode) => {
 
     test('bad ids, names and arguments leave a history that the server takes', async () => {
       const toolCalls = [
-        ...['', 'same', 'same', 'x'.repeat(70), `${'x'.repeat(70)}y`].map((id) =>
-          weatherIn('Oslo', id),
-        ),
+        ...['', 'same', 'same', '', '0'].map((id) => weatherIn('Oslo', id)),
         { name: 'no.such tool' },
         { name: 'weather', arguments: '{"city":' },
       ];

@@ -1,17 +1,13 @@
 import type { ChatHistory } from './history.js';
 import type { ToolCall } from './message.js';
 
-/** OpenAI's limit. */
-const MAX_ID_LENGTH = 40;
-
 /** Nine letters and digits suit every server. */
 const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 9);
 
-/** Keeps each call's id, unless it is missing, too long or already used in the conversation. */
+/** Keeps each call's id, unless it is missing or already used in the conversation. */
 export function repairIds(calls: readonly ToolCall[], history: ChatHistory): string[] {
   const free = new Set<unknown>();
-  for (const { id } of calls)
-    if (typeof id === 'string' && id && id.length <= MAX_ID_LENGTH) free.add(id);
+  for (const { id } of calls) if (typeof id === 'string' && id) free.add(id);
   for (let at = 0; at < history.length; at++) {
     const used = history.at(at)?.toolCallId;
     if (used) free.delete(used);

@@ -7,7 +7,7 @@ import { isRecord } from '../json.js';
 import type { StreamOutput } from '../streaming/run-stream.js';
 import { Cancellation } from './cancellation.js';
 import { closeRun, openRun } from './nesting.js';
-import { type RunOptions, toRunOptions } from './options.js';
+import { toRunOptions } from './options.js';
 import { takeSnapshot } from './pause.js';
 import type { KernelResult } from './result.js';
 import type { ResumedRun } from './resume.js';

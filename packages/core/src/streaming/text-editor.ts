@@ -8,9 +8,12 @@ export class TextEditor {
   readonly #run: Run;
   readonly #factories: (() => TextTransform)[] = [];
   #transforms: TextTransform[] = [];
-  #input = '';
-  #output = '';
-  #isFlushed = false;
+  /** The output is the input's first `#unchanged` characters and then `#rest`, so no copy is kept. */
+  #unchanged = 0;
+  #rest: string | undefined;
+  #inputLength = 0;
+  /** The last message has reached the caller, so no filter can have replaced it. */
+  #isStreamed = false;
 
   constructor(filterName: string, run: Run) {
     this.#filterName = filterName;
@@ -27,8 +30,9 @@ export class TextEditor {
 
   /** Starts a message. */
   open(): void {
-    this.#input = this.#output = '';
-    this.#isFlushed = false;
+    this.#unchanged = this.#inputLength = 0;
+    this.#rest = undefined;
+    this.#isStreamed = false;
     try {
       this.#transforms = this.#factories.map((create) => create());
     } catch (error) {
@@ -47,14 +51,20 @@ export class TextEditor {
     } catch (error) {
       throw this.#run.fail(error);
     }
-    this.#input += piece;
-    this.#output += text;
-    this.#isFlushed = isLast;
+    this.#inputLength += piece.length;
+    if (this.#rest === undefined && text === piece) this.#unchanged += piece.length;
+    else this.#rest = (this.#rest ?? '') + text;
     return text;
   }
 
+  markStreamed(): void {
+    this.#isStreamed = true;
+  }
+
   whole(text: string): string {
-    if (this.#isFlushed && text === this.#input) return this.#output;
+    if (this.#isStreamed && text.length === this.#inputLength) {
+      return text.slice(0, this.#unchanged) + (this.#rest ?? '');
+    }
     this.open();
     return this.push(text, true);
   }

@@ -50,7 +50,7 @@ export class TextPipe {
     if (!text) return undefined;
     if (!this.#hasEmitted) {
       if (this.#contexts.some(({ lateBlock }) => lateBlock)) return undefined;
-      for (const context of this.#contexts) context.markStreamed();
+      for (const party of [...this.#contexts, ...this.#editors]) party.markStreamed();
     }
     this.#hasEmitted = true;
     return this.#queue.push({ type: 'text', text });

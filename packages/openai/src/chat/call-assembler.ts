@@ -1,6 +1,7 @@
 import { isRecord, type JsonObject, type ToolCall } from 'kernel-filters';
 import { asArguments, asText, orNoArguments } from '../connector.js';
 import type { Wire } from '../http/read-body.js';
+import { CHAT_CALL_ID } from '../request/call-id.js';
 import { collectFields } from './provider-fields.js';
 
 export interface Draft {
@@ -45,8 +46,9 @@ export function addToDraft(given: Draft | undefined, delta: Wire): Draft {
 export function toToolCall(draft: Draft, origin: string, isCut: boolean): ToolCall {
   const { id, name, fields } = draft;
   const call = { id, name, arguments: orNoArguments(draft.arguments, isCut) };
-  if (!fields) return call;
-  return { ...call, providerData: { provider: origin, fields: fields as JsonObject } };
+  // An id that others would refuse must go back unchanged to its maker: it may hold a signature.
+  if (!fields && (!id || CHAT_CALL_ID.test(id))) return call;
+  return { ...call, providerData: { provider: origin, fields: (fields ?? {}) as JsonObject } };
 }
 
 /** Sorts the deltas of a stream into calls. Neither `index` nor `id` can be relied on alone. */

@@ -10,9 +10,9 @@ import {
 } from 'kernel-filters';
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
-import { keepErrorBodies } from '../http/error-bodies.js';
 import type { Wire } from '../http/read-body.js';
 import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
+import { CHAT_CALL_ID } from '../request/call-id.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
 import { toSchemaFormat } from '../request/strict-schema.js';
 import { ChatAssembler } from './chat-assembler.js';
@@ -28,7 +28,7 @@ export interface OpenAIChatOptions extends OpenAIModelOptions {
 
 const OPENAI_HOST = /(^|\.)openai\.(azure\.)?com$/;
 const OPENAI_MODEL = /^(gpt-\d|o\d)/;
-const CALL_ID = /^.{1,40}$/;
+
 const MISTRAL_CALL_ID = /^[a-zA-Z0-9]{9}$/;
 const WITH_USAGE = { include_usage: true };
 
@@ -69,7 +69,6 @@ export class OpenAIChat implements ChatModel {
 
   constructor(options: OpenAIChatOptions) {
     const endpoint = new Endpoint('OpenAIChat', '/chat/completions', options, RULES);
-    keepErrorBodies(options.client);
     this.name = options.model;
     this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(endpoint);
@@ -78,7 +77,7 @@ export class OpenAIChat implements ChatModel {
     this.#origin = originOf('openai-chat', endpoint, options.model);
     this.#maxTokensKey = chooseMaxTokensKey(endpoint, options);
     this.#base = baseBody(options, this.#maxTokensKey);
-    const acceptedId = this.provider === 'mistral_ai' ? MISTRAL_CALL_ID : CALL_ID;
+    const acceptedId = this.provider === 'mistral_ai' ? MISTRAL_CALL_ID : CHAT_CALL_ID;
     this.#write = bodyWriter(endpoint.isAzure, {
       key: 'messages',
       toEntries: (messages, index) => toChatMessages(messages, index, this.#origin, acceptedId),

@@ -6,7 +6,9 @@ import {
   onAbort,
   optionRule,
 } from 'kernel-filters';
+import { keepErrorBodies } from './error-bodies.js';
 import { toModelError } from './errors.js';
+import { IdleWatch } from './idle-watch.js';
 import { type Assembler, readBody, type Wire } from './read-body.js';
 
 /** The part of an `OpenAI` or `AzureOpenAI` client that is used. Versions 6 and 7 both fit. */
@@ -61,7 +63,7 @@ export class Endpoint {
   readonly isAzure: boolean;
   readonly #client: OpenAIClient;
   readonly #path: string;
-  readonly #idleTimeoutMs: number;
+  readonly #idle: IdleWatch;
 
   constructor(
     owner: string,
@@ -79,9 +81,10 @@ export class Endpoint {
     const deployment = client.deploymentName ? `/deployments/${client.deploymentName}` : '';
     this.address = this.url.origin + this.url.pathname.replace(/\/+$/, '') + deployment + path;
     this.isAzure = 'apiVersion' in client;
+    keepErrorBodies(client);
     this.#client = client;
     this.#path = path;
-    this.#idleTimeoutMs = Math.min(Math.ceil(idleTimeoutMs), MAX_TIMER_MS);
+    this.#idle = new IdleWatch(Math.min(Math.ceil(idleTimeoutMs), MAX_TIMER_MS));
   }
 
   async post<Result>(
@@ -99,11 +102,11 @@ export class Endpoint {
       const options = { body, headers: JSON_HEADERS, signal: own?.signal, maxRetries };
       // Some servers hold back a stream's headers until its first token.
       if (given.onText) {
-        const timeout = Math.min(this.#client.timeout ?? Infinity, this.#idleTimeoutMs);
+        const timeout = Math.min(this.#client.timeout ?? Infinity, this.#idle.limitMs);
         Object.assign(options, { timeout });
       }
       const response = await this.#client.post(this.#path, options).asResponse();
-      const result = await readBody(response, assembler, this.#idleTimeoutMs);
+      const result = await readBody(response, assembler, this.#idle);
       signal?.throwIfAborted();
       return result;
     } catch (error) {

@@ -10,7 +10,6 @@ import {
 } from 'kernel-filters';
 import { baseBody, type OpenAIModelOptions, originOf, providerOf } from '../connector.js';
 import { Endpoint } from '../http/endpoint.js';
-import { keepErrorBodies } from '../http/error-bodies.js';
 import type { Wire } from '../http/read-body.js';
 import { type BodyWriter, bodyWriter } from '../request/body-writer.js';
 import { applySettings, dropUnusable } from '../request/settings.js';
@@ -52,7 +51,6 @@ export class OpenAIResponses implements ChatModel {
     this.#endpoint = new Endpoint('OpenAIResponses', '/responses', options, {
       settings: optionRule.object,
     });
-    keepErrorBodies(options.client);
     this.name = options.model;
     this.settings = Object.freeze({ ...options.settings });
     this.provider = providerOf(this.#endpoint);
