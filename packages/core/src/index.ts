@@ -87,6 +87,7 @@ export type {
   Resumption,
   RunSnapshot,
 } from './run/snapshot.js';
+export { toStateId } from './run/state-id.js';
 export type {
   KernelStream,
   StreamEvent,

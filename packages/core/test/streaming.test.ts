@@ -71,6 +71,15 @@ test('S2: nothing runs until the stream is used, and awaiting result alone drain
   expect((await drain(stream)).text).toHaveLength(100);
 });
 
+test('a catch on result drains the stream too, awaited or not', async () => {
+  const { kernel, ran } = setup((_, i) => (i % 2 ? 'answer' : calls('a')));
+  kernel.chatStream('hi').result.catch(() => {});
+  await sleep(10);
+  const stream = kernel.chatStream('hi');
+  await stream[Symbol.asyncIterator]().next();
+  expect([(await stream.result.catch(() => {})).value, ran]).toEqual(['answer', ['a', 'a']]);
+});
+
 test('awaiting result inside the loop does not deadlock', async () => {
   const stream = setup([{ text: Array(100).fill('x') }]).kernel.chatStream('hi');
   let total = 0;

@@ -9,10 +9,10 @@ export interface Failure {
 }
 
 /** A time-out and a broken filter abort the run too, with errors that make it a failure. */
-function isCancellation({ signal }: AnyContext, error: unknown): boolean {
-  if (!signal.aborted) return false;
-  if (!isRecord(error)) return error === signal.reason;
-  return errorTypeOf(error) === 'AbortError' || errorCodeOf(error) === 'session-closed';
+function isCancellation(context: AnyContext, error: unknown): boolean {
+  const { aborted, reason } = context.signal as { aborted: boolean; reason: unknown };
+  if (!aborted || error !== reason || context.isFilterError(error)) return false;
+  return errorTypeOf(error) !== 'TimeoutError' && errorCodeOf(error) !== 'timeout';
 }
 
 export function outcomeOf(context: AnyContext, failure?: Failure): Outcome {

@@ -96,6 +96,7 @@ inBothModes('loggingFilter', (mode) => {
   test.each([
     [undefined, 'aborted'],
     ['The user left.', 'aborted'],
+    [new Error('The user left.'), 'aborted'],
     [new KernelError('session-closed', 'The session is closed.'), 'aborted'],
     [new DOMException('Too slow.', 'TimeoutError'), 'failed'],
   ])('a run that is cancelled with %s is %s', async (reason, expected) => {

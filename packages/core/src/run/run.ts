@@ -19,6 +19,7 @@ export class Run {
 
   /** Ends the run in a way that no filter can catch. Returns the error, to be thrown. */
   fail(error: unknown): unknown {
+    if (!this.#cancellation.aborted) this.blameFilter(error);
     this.#cancellation.abort(error);
     return error;
   }

@@ -18,7 +18,7 @@ export class EventQueue {
   #events: StreamEvent[] = [];
   #head = 0;
   readonly #readers: Reader[] = [];
-  #isPaced = true;
+  #isPaced = false;
   #demand: { readonly promise: Promise<void>; readonly resolve: () => void } | undefined;
   #end: { error?: unknown } | undefined;
 
@@ -40,9 +40,9 @@ export class EventQueue {
     cancellation.throwIfAborted();
   }
 
-  /** Lets the run go on without the caller's loop. Events are kept for it. */
-  stopPacing(): void {
-    this.#isPaced = false;
+  /** Unpaced, the run goes on without the caller's loop, and the events are kept for it. */
+  setPacing(isPaced: boolean): void {
+    this.#isPaced = isPaced;
     this.#release();
   }
 
@@ -50,7 +50,7 @@ export class EventQueue {
   close(end: { error?: unknown }, dropQueued: boolean): void {
     if (dropQueued) this.#events.length = this.#head;
     this.#end = end;
-    this.stopPacing();
+    this.setPacing(false);
     for (const { resolve, reject } of this.#readers.splice(0)) this.read().then(resolve, reject);
   }
 
@@ -70,7 +70,7 @@ export class EventQueue {
   }
 
   #whenWanted(): Promise<void> | undefined {
-    if (!this.#isPaced || this.#readers.length > 0) return undefined;
+    if (!this.#isPaced || this.#end || this.#readers.length > 0) return undefined;
     if (!this.#demand) {
       let resolve!: () => void;
       const promise = new Promise<void>((settle) => (resolve = settle));

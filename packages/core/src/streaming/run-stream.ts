@@ -13,10 +13,6 @@ export interface StreamOutput {
 
 /** A promise that tells when it is used. `await` calls `then` on a subclass. */
 class WatchedPromise<T> extends Promise<T> {
-  static override get [Symbol.species](): PromiseConstructor {
-    return Promise;
-  }
-
   onUse: ((wantsValue: boolean) => void) | undefined;
 
   // oxlint-disable-next-line unicorn/no-thenable
@@ -25,7 +21,8 @@ class WatchedPromise<T> extends Promise<T> {
     onError?: ((reason: unknown) => B | PromiseLike<B>) | null,
   ): Promise<A | B> {
     this.onUse?.(typeof onValue === 'function');
-    return super.then(onValue, onError);
+    // Awaiting `result.catch(...)` is waiting for the value too.
+    return Object.assign(super.then(onValue, onError), { onUse: this.onUse });
   }
 }
 
@@ -36,6 +33,7 @@ export class RunStream<Value> implements KernelStream<Value> {
   readonly #output: StreamOutput = { queue: new EventQueue() };
   readonly #start: () => Promise<void>;
   #isIterated = false;
+  #isPaced = true;
 
   constructor(run: (output: StreamOutput) => Promise<KernelResult<Value>>) {
     const output = this.#output;
@@ -55,7 +53,7 @@ export class RunStream<Value> implements KernelStream<Value> {
     };
     result.onUse = (wantsValue) => {
       // Whoever waits for the value may be the very loop that the run would wait for.
-      if (wantsValue) output.queue.stopPacing();
+      if (wantsValue) output.queue.setPacing((this.#isPaced = false));
       void this.#start();
     };
     this.result = result;
@@ -65,6 +63,7 @@ export class RunStream<Value> implements KernelStream<Value> {
     if (this.#isIterated) throw new KernelError('stream-consumed', 'A stream can be read once.');
     this.#isIterated = true;
     const output = this.#output;
+    output.queue.setPacing(this.#isPaced);
     const finished = this.#start();
     const read = (): Promise<IteratorResult<StreamEvent, undefined>> => output.queue.read();
     return {

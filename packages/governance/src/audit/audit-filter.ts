@@ -52,7 +52,9 @@ export function auditFilter(options: AuditOptions): AuditFilter {
     let aborted: Promise<void> | undefined;
     // Recorded at once, since an inner filter that ignores its signal may never return.
     const stop = onAbort(context.signal, (reason) => {
-      aborted = log.append(events.threw(context, 'aborted', reason));
+      aborted = log.append(
+        events.threw(context, context.isFilterError(reason) ? 'failed' : 'aborted', reason),
+      );
       aborted.catch(() => {});
     });
     try {

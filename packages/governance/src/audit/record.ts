@@ -2,9 +2,9 @@ import { createHash, createHmac } from 'node:crypto';
 import { type Decision, isRecord, type JsonValue, type Usage } from 'kernel-filters';
 import { rule } from '../option-rules.js';
 
-export const AUDIT_VERSION = 1;
+const AUDIT_VERSION = 1;
 /** The `prev` of the first record. */
-export const NO_HASH = '0'.repeat(64);
+const NO_HASH = '0'.repeat(64);
 /** Bounds the memory that reading a log takes. */
 export const MAX_RECORD_BYTES = 8 * 2 ** 20;
 

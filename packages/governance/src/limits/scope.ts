@@ -1,5 +1,5 @@
-import { KernelError, type KernelState, optionRule } from 'kernel-filters';
-import { callerOf, idOf, NO_CALLER, toId } from '../caller.js';
+import { KernelError, type KernelState, optionRule, toStateId } from 'kernel-filters';
+import { callerOf, idOf, NO_CALLER } from '../caller.js';
 import { invalidOption } from '../option-rules.js';
 
 export interface ScopeOptions<State = KernelState> {
@@ -26,7 +26,7 @@ export function scopeKey(
     );
   return (state) => {
     if (scope) {
-      const key = toId(scope(state), 'What scope(state) returns');
+      const key = toStateId(scope(state), 'What scope(state) returns');
       if (key) return `scope:${key}`;
       throw missing('its scope(state) to return a non-empty string');
     }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import {
   type CompleteOptions,
   checkOptions,
@@ -95,11 +96,12 @@ export class Endpoint {
   ): Promise<Result> {
     // Linking a signal is a tenth of a request's cost, so one that nobody can abort is not read.
     const signal = given.isAbortable === false ? undefined : given.signal;
-    // openai 6 never takes its listener off a signal, so each request has a signal of its own.
-    const own = signal && new AbortController();
-    const unlink = own && onAbort(signal, (reason) => own.abort(reason));
+    // openai 6 never takes its listener off a signal. A run's ends with the run; any other may last.
+    const own = signal && !given.isAbortable ? new AbortController() : undefined;
+    const unlink = own && signal && onAbort(signal, (reason) => own.abort(reason));
+    if (signal && !own) setMaxListeners(0, signal);
     try {
-      const options = { body, headers: JSON_HEADERS, signal: own?.signal, maxRetries };
+      const options = { body, headers: JSON_HEADERS, signal: own?.signal ?? signal, maxRetries };
       // Some servers hold back a stream's headers until its first token.
       if (given.onText) {
         const timeout = Math.min(this.#client.timeout ?? Infinity, this.#idle.limitMs);

@@ -5,7 +5,7 @@ import { describeSource, type HookSource } from '../handler.js';
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
-export const invalidHooks = (where: string, problem: string): KernelError =>
+const invalidHooks = (where: string, problem: string): KernelError =>
   new KernelError('invalid-hooks', `${where}: ${problem}`);
 
 export function unreadable(path: string, cause: unknown): KernelError {
