@@ -18,7 +18,7 @@ function round(n, withImage) {
   const results = ids.map((toolCallId, i) => ({
     role: 'tool',
     toolCallId,
-    content: withImage && i === 0 ? image(n) : `result ${n}`,
+    content: withImage && i === 0 ? image(n) : `result ${n} `.repeat(n * 20),
   }));
   return frozen({ role: 'assistant', content: '', toolCalls }, ...results);
 }
@@ -46,7 +46,7 @@ const STEPS = {
   talk: (all, n) => [
     ...all,
     ...frozen(
-      { role: 'user', content: `"é" ${n}` },
+      { role: 'user', content: `"é" ${n}`.repeat(n * 20) },
       { role: 'assistant', content: n % 2 ? '' : 'ok' },
     ),
   ],

@@ -15,8 +15,30 @@ export interface RequestFormat {
 /** Adds a request's messages and tools to the rest of its body. */
 export type BodyWriter = (rest: Wire, request: ModelRequest) => string | Wire;
 
+/** Below this many characters, serialising again is cheaper than keeping the last body alive. */
+const KEEP_FROM = 4096;
+const ENVELOPE = 160;
+
+function isShort(messages: readonly ChatMessage[]): boolean {
+  let size = 0;
+  for (const { content } of messages) {
+    size += ENVELOPE + (typeof content === 'string' ? content.length : KEEP_FROM);
+    if (size >= KEEP_FROM) return false;
+  }
+  return true;
+}
+
+function entriesOf({ toEntries }: RequestFormat, messages: readonly ChatMessage[]): Wire[] {
+  const entries: Wire[] = [];
+  for (let index = 0; index < messages.length; index++) {
+    for (const entry of toEntries(messages, index)) entries.push(entry);
+  }
+  return entries;
+}
+
 /** Joins text that was serialised once. The SDK would serialise all of it for every request. */
-function textWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
+function textWriter(format: RequestFormat): BodyWriter {
+  const { key, toEntries, toTool } = format;
   // Each tool is kept as well as the list, since a filter that reads the request gets a new list.
   const encodeTool = encodeOnce((tool: ToolDefinition) => JSON.stringify(toTool(tool)));
   const encodeTools = encodeOnce((tools: readonly ToolDefinition[]) =>
@@ -26,15 +48,18 @@ function textWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
     const entries = toEntries(messages, index);
     return entries.length === 1 ? JSON.stringify(entries[0]) : JSON.stringify(entries).slice(1, -1);
   });
-  return (rest, { messages, tools }) =>
-    write(`${JSON.stringify(rest).slice(0, -1)},"${key}":`, messages, encodeTools(tools));
+  return (rest, { messages, tools }) => {
+    const head = `${JSON.stringify(rest).slice(0, -1)},"${key}":`;
+    if (!isShort(messages)) return write(head, messages, encodeTools(tools));
+    return head + JSON.stringify(entriesOf(format, messages)) + encodeTools(tools);
+  };
 }
 
-function objectWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
+function objectWriter(format: RequestFormat): BodyWriter {
   return (rest, { messages, tools }) => ({
     ...rest,
-    [key]: messages.flatMap((_, index) => toEntries(messages, index)),
-    tools: tools.length > 0 ? tools.map(toTool) : undefined,
+    [format.key]: entriesOf(format, messages),
+    tools: tools.length > 0 ? tools.map(format.toTool) : undefined,
   });
 }
 
