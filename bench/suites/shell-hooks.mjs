@@ -96,10 +96,14 @@ export default [
       '100 handlers': agentWith(addIdleHooks(100)),
       '1,000 handlers': agentWith(addIdleHooks(1000)),
       '100, in a session': agentWith(inSession(100)),
+      // A session's turns can be cancelled, which the SDK charges for.
+      'bare, with a signal': async () =>
+        (await import('../lib/workloads.mjs')).agent('kernel-filters', 5, { hasSignal: true })(),
     },
     targets: [
       { of: '100 handlers', to: 'bare', atMost: 1.1 },
       { of: '100, in a session', to: 'bare', atMost: 1.1 },
+      { of: '100, in a session', to: 'bare, with a signal' },
       { of: '1,000 handlers', to: 'bare' },
     ],
   },
@@ -121,12 +125,16 @@ export default [
     title: 'One call that one guard matches',
     measure: 'wall',
     contenders: {
-      'bare spawn': async () => async () => {
-        const child = spawn('bash', ['--norc', '-c', GUARD]);
-        child.stdout.resume();
-        child.stderr.resume();
-        child.stdin.end('{"tool_name":"Bash","tool_input":{"command":"rm -rf x"}}\n');
-        assert.equal((await once(child, 'close'))[0], 2);
+      async 'bare spawn'() {
+        // A fork takes longer the larger its process is, so both load the same modules.
+        await Promise.all([room(), shellKernel(() => {})]);
+        return async () => {
+          const child = spawn('bash', ['--norc', '-c', GUARD]);
+          child.stdout.resume();
+          child.stderr.resume();
+          child.stdin.end('{"tool_name":"Bash","tool_input":{"command":"rm -rf x"}}\n');
+          assert.equal((await once(child, 'close'))[0], 2);
+        };
       },
       async hook() {
         const { loadHooks, shellHooksFilter } = await room();
