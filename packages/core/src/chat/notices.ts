@@ -1,4 +1,4 @@
-import type { Progress } from '../functions/invocation.js';
+import type { Progress } from '../functions/progress.js';
 
 /** What a model reads in place of a tool's result. Each says truthfully whether the tool ran. */
 export const NOTICE = {

@@ -1,5 +1,5 @@
 import { isLegalName, MAX_NAME_LENGTH } from '../functions/callable.js';
-import { Progress } from '../functions/invocation.js';
+import { Progress } from '../functions/progress.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { ToolOutcome } from '../streaming/events.js';

@@ -23,22 +23,9 @@ import type { EventQueue } from '../streaming/event-queue.js';
 import { TextContext } from '../streaming/text-context.js';
 import type { TextEditor } from '../streaming/text-editor.js';
 import { type Callable, promptOf } from './callable.js';
-import type { Arguments } from './kernel-function.js';
 import { runNative } from './native.js';
+import type { Progress } from './progress.js';
 import { parseOutput } from './prompt-function.js';
-
-/** How far one call has come. It outlives an attempt, so that a retry or a resume goes on from here. */
-export class Progress {
-  /** `cut-off` also while it runs: the outcome is unknown until it returns or throws by itself. */
-  work: 'not-run' | 'cut-off' | 'done' = 'not-run';
-  /** The last attempt threw. */
-  hasFailed = false;
-  turn: Turn | undefined = undefined;
-  resumption: Resumption | undefined = undefined;
-  pause:
-    | { readonly arguments: Arguments; readonly by: string; readonly listener?: PauseListener }
-    | undefined = undefined;
-}
 
 export interface CallSite {
   readonly origin: FunctionInvocationContext['origin'];

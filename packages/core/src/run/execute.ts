@@ -1,7 +1,8 @@
 import { Turn } from '../chat/turn.js';
 import { KernelError } from '../errors.js';
 import { acceptArguments, type Callable, validate } from '../functions/callable.js';
-import { Invocation, Progress } from '../functions/invocation.js';
+import { Invocation } from '../functions/invocation.js';
+import { Progress } from '../functions/progress.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import { isRecord } from '../json.js';
 import type { StreamOutput } from '../streaming/run-stream.js';

@@ -4,7 +4,8 @@ import { KernelError } from '../errors.js';
 import { givenName } from '../filters/chains.js';
 import type { FilterInput } from '../filters/filter.js';
 import { type Callable, promptOf } from '../functions/callable.js';
-import type { Invocation, Progress } from '../functions/invocation.js';
+import type { Invocation } from '../functions/invocation.js';
+import type { Progress } from '../functions/progress.js';
 import type { Arguments } from '../functions/kernel-function.js';
 import type { Cancellation } from './cancellation.js';
 import {

@@ -2,7 +2,7 @@ import { ChatHistory } from '../chat/history.js';
 import { ToolRound } from '../chat/tool-round.js';
 import { Turn } from '../chat/turn.js';
 import { KernelError, listChoices } from '../errors.js';
-import type { Progress } from '../functions/invocation.js';
+import type { Progress } from '../functions/progress.js';
 import { isRecord } from '../json.js';
 import { MAX_DEPTH } from './nesting.js';
 import type { RunOptions } from './options.js';
