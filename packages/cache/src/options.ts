@@ -1,7 +1,8 @@
 import {
   checkOptions,
-  KernelError,
+  invalidOption,
   type KernelState,
+  MAX_TIMER_MS,
   type OptionRule,
   optionRule,
 } from 'kernel-filters';
@@ -31,8 +32,7 @@ const wholeNumberUpTo = (most: number): OptionRule => ({
   test: (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= most,
 });
 
-/** Node fires a longer timer at once. */
-export const TIME_LIMIT = wholeNumberUpTo(2 ** 31 - 1);
+export const TIME_LIMIT = wholeNumberUpTo(MAX_TIMER_MS);
 
 const RULES: Record<keyof CacheOptions, OptionRule> = {
   ttlMs: wholeNumberUpTo(10 ** 13),
@@ -58,6 +58,6 @@ export function checkCacheOptions(
 ): void {
   checkOptions(owner, options, { ...RULES, ...ownRules });
   if (options.scope && options.shared) {
-    throw new KernelError('invalid-option', `Give ${owner} "scope" or "shared", not both.`);
+    throw invalidOption(`Give ${owner} "scope" or "shared", not both.`);
   }
 }

@@ -41,7 +41,21 @@ export const optionRule = Object.freeze({
   required: (rule: OptionRule): OptionRule => ({ ...rule, isRequired: true }),
 });
 
-const invalid = (message: string): KernelError => new KernelError('invalid-option', message);
+/**
+ * The longest delay that an option may ask for. Node fires a longer timer at once.
+ *
+ * @example setTimeout(giveUp, Math.min(timeoutMs, MAX_TIMER_MS));
+ */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * The error for an option that no single rule can judge.
+ *
+ * @example if (options.from >= options.to) throw invalidOption('"from" must be before "to".');
+ */
+export function invalidOption(message: string): KernelError {
+  return new KernelError('invalid-option', message);
+}
 
 /**
  * Throws `invalid-option` for a wrong value, and for an unknown key, since a typo must not switch a
@@ -54,21 +68,23 @@ export function checkOptions<Options extends object>(
   options: Options,
   rules: { readonly [Key in keyof NoInfer<Options>]-?: OptionRule },
 ): void {
-  if (!isRecord(options)) throw invalid(`The options of ${owner} must be an object.`);
+  if (!isRecord(options)) throw invalidOption(`The options of ${owner} must be an object.`);
   if (typeof options.block === 'function' && 'stage' in options) {
-    throw invalid(`${owner} was registered as a filter. Call it to make one: ${owner}().`);
+    throw invalidOption(`${owner} was registered as a filter. Call it to make one: ${owner}().`);
   }
   const table = rules as Readonly<Record<string, OptionRule>>;
   for (const key in options) {
     if (!Object.hasOwn(table, key)) {
-      throw invalid(`${owner} has no option "${key}". Valid: ${listChoices(Object.keys(table))}.`);
+      throw invalidOption(
+        `${owner} has no option "${key}". Valid: ${listChoices(Object.keys(table))}.`,
+      );
     }
   }
   for (const key in table) {
     const { expected, test, isRequired } = table[key] as OptionRule;
     const value: unknown = options[key];
     if (value === undefined ? isRequired : !test(value)) {
-      throw invalid(`The option "${key}" of ${owner} must be ${expected}.`);
+      throw invalidOption(`The option "${key}" of ${owner} must be ${expected}.`);
     }
   }
 }

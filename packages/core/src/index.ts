@@ -24,7 +24,13 @@ export type {
   ToolDefinition,
   Usage,
 } from './chat/model.js';
-export { checkOptions, type OptionRule, optionRule } from './check-options.js';
+export {
+  checkOptions,
+  invalidOption,
+  MAX_TIMER_MS,
+  type OptionRule,
+  optionRule,
+} from './check-options.js';
 export { KernelError, ModelError, type ModelErrorDetails, ToolError } from './errors.js';
 export type {
   AnswerCheck,

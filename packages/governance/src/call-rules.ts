@@ -2,6 +2,7 @@ import {
   type Arguments,
   checkOptions,
   type FunctionInvocationContext,
+  invalidOption,
   KernelError,
   type KernelState,
   optionRule,
@@ -9,7 +10,7 @@ import {
   selectFunctions,
 } from 'kernel-filters';
 import { rolesOf } from './caller.js';
-import { A_NAME, invalidOption, rule } from './option-rules.js';
+import { A_NAME, rule } from './option-rules.js';
 
 /** A call that is about to run. */
 export interface Call<State = KernelState> {

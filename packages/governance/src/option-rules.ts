@@ -1,7 +1,4 @@
-import { isRecord, KernelError, type OptionRule } from 'kernel-filters';
-
-export const invalidOption = (message: string): KernelError =>
-  new KernelError('invalid-option', message);
+import { isRecord, type OptionRule } from 'kernel-filters';
 
 export const rule = (expected: string, test: OptionRule['test']): OptionRule => ({
   expected,

@@ -2,11 +2,12 @@ import {
   checkOptions,
   type Filter,
   FilterOrder,
+  invalidOption,
   type KernelState,
   optionRule,
 } from 'kernel-filters';
 import { type CallRule, CallRules } from './call-rules.js';
-import { A_NAME, invalidOption } from './option-rules.js';
+import { A_NAME } from './option-rules.js';
 
 export interface PolicyOptions<State = KernelState> {
   /** When given, a call that matches none of these is denied. */

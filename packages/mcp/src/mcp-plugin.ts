@@ -1,9 +1,10 @@
 import {
   type Arguments,
   checkOptions,
-  KernelError,
+  invalidOption,
   type KernelFunction,
   kernelFunction,
+  MAX_TIMER_MS,
   optionRule,
 } from 'kernel-filters';
 import { callTool } from './call-tool.js';
@@ -33,9 +34,6 @@ export interface McpPlugin {
   readonly functions: readonly McpFunction[];
 }
 
-/** A longer delay makes a timer fire at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
 function toFunction(client: McpClient, tool: McpTool, name: string, timeout: number): McpFunction {
   if (tool.execution?.taskSupport === 'required') throw new Error('It runs only as an MCP task.');
   const annotations = Object.freeze({ ...tool.annotations });
@@ -61,10 +59,10 @@ export async function mcpPlugin(
 ): Promise<McpPlugin> {
   checkPluginName(name);
   if (typeof client?.listTools !== 'function' || typeof client.callTool !== 'function') {
-    throw new KernelError('invalid-option', 'mcpPlugin(name, client) takes an MCP SDK Client.');
+    throw invalidOption('mcpPlugin(name, client) takes an MCP SDK Client.');
   }
   checkOptions('mcpPlugin', options, { timeoutMs: optionRule.positive });
-  const timeout = Math.min(options.timeoutMs ?? 60_000, MAX_TIMEOUT_MS);
+  const timeout = Math.min(options.timeoutMs ?? 60_000, MAX_TIMER_MS);
   const tools = await listTools(name, client, timeout);
   const names = functionNames(
     name,

@@ -1,7 +1,7 @@
 import {
   checkOptions,
   type Filter,
-  KernelError,
+  invalidOption,
   type KernelState,
   type Next,
   optionRule,
@@ -89,7 +89,7 @@ export function loggingFilter<State = KernelState>(
       (level) => typeof logger?.[level] !== 'function',
     )
   ) {
-    throw new KernelError('invalid-option', 'loggingFilter takes a logger first, such as pino().');
+    throw invalidOption('loggingFilter takes a logger first, such as pino().');
   }
   const isOn = (level: Level): boolean => logger.isLevelEnabled?.(level) !== false;
   const withOwn = (state: KernelState, line: object): object =>

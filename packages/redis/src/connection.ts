@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { checkOptions, KernelError, optionRule } from 'kernel-filters';
+import { checkOptions, invalidOption, KernelError, MAX_TIMER_MS, optionRule } from 'kernel-filters';
 
 /** What we use of `createClient()` from `redis` 5 or 6, so that its types are not needed. */
 export interface RedisClient {
@@ -19,7 +19,6 @@ export interface RedisStoreOptions {
 const AS_BUFFERS = { 36: Buffer };
 /** Overrides a mapping that the client's owner may have set. */
 const AS_STRINGS = {};
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** One listener serves a client, however many stores use it. */
 const lastErrors = new WeakMap<RedisClient, unknown>();
@@ -41,8 +40,7 @@ export class Connection {
     const { prefix = 'kernel-filters:', timeoutMs = 1000 } = options;
     // Cluster and sentinel clients take routing arguments before the command.
     if (typeof client?.isReady !== 'boolean' || !(client.sendCommand?.length <= 2)) {
-      throw new KernelError(
-        'invalid-option',
+      throw invalidOption(
         'redisStore takes a client of the "redis" package: await createClient({ url }).connect(). ' +
           'Cluster, sentinel and ioredis clients do not fit.',
       );

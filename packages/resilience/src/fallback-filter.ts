@@ -4,8 +4,8 @@ import {
   checkOptions,
   type Filter,
   FilterOrder,
+  invalidOption,
   isRecord,
-  KernelError,
   type KernelState,
   optionRule,
 } from 'kernel-filters';
@@ -69,7 +69,7 @@ export function fallbackFilter(options: FallbackOptions): Filter {
     const chosen = models(state);
     if (areModels(chosen)) return chosen;
     const message = 'The "models" function of fallbackFilter must return an array of models.';
-    throw new KernelError('invalid-option', message);
+    throw invalidOption(message);
   }
 
   return {

@@ -1,7 +1,4 @@
-import type { OptionRule } from 'kernel-filters';
-
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+import { MAX_TIMER_MS, type OptionRule } from 'kernel-filters';
 
 export const millisecondsFrom = (least: number): OptionRule => ({
   expected: `milliseconds from ${least} to ${MAX_TIMER_MS}`,

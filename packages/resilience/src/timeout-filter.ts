@@ -3,6 +3,7 @@ import {
   type Filter,
   FilterOrder,
   type FunctionPattern,
+  invalidOption,
   KernelError,
   ModelError,
   type Next,
@@ -51,7 +52,7 @@ export function timeoutFilter(options: TimeoutOptions): Filter {
   const { requestMs, toolMs } = options;
   if (toolMs === undefined && (options.tools || requestMs === undefined)) {
     const needed = options.tools ? '"toolMs" beside "tools"' : '"requestMs", "toolMs" or both';
-    throw new KernelError('invalid-option', `timeoutFilter needs ${needed}.`);
+    throw invalidOption(`timeoutFilter needs ${needed}.`);
   }
   const tools = options.tools && selectFunctions(options.tools, 'the "tools" of timeoutFilter');
   return {

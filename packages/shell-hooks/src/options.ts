@@ -1,4 +1,4 @@
-import { isRecord, type Kernel, KernelError, optionRule } from 'kernel-filters';
+import { invalidOption, isRecord, type Kernel, optionRule } from 'kernel-filters';
 import type { ToolAlias } from './matching/tool-names.js';
 import type { HookReport } from './running/report.js';
 
@@ -45,9 +45,6 @@ export const FILTER_RULES = {
 };
 
 export const SIGNAL_RULE = optionRule.having('throwIfAborted', 'an AbortSignal');
-
-export const invalidOption = (message: string): KernelError =>
-  new KernelError('invalid-option', message);
 
 /** An alias for no function would leave its guards switched off. `current` need not be the kernel's. */
 export function checkAliases(

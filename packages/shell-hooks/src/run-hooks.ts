@@ -1,13 +1,7 @@
-import { checkOptions, optionRule } from 'kernel-filters';
+import { checkOptions, invalidOption, optionRule } from 'kernel-filters';
 import { findEvent, HOOK_EVENTS, type HookEvent, isToolEvent } from './events.js';
 import type { LoadedHooks } from './handler.js';
-import {
-  FILTER_RULES,
-  invalidOption,
-  isString,
-  SIGNAL_RULE,
-  type ShellHooksOptions,
-} from './options.js';
+import { FILTER_RULES, isString, SIGNAL_RULE, type ShellHooksOptions } from './options.js';
 import { judge } from './running/judgement.js';
 import type { HookReport } from './running/report.js';
 import { Conversation, HookRunner, type Occasion } from './running/runner.js';

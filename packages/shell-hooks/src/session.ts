@@ -1,8 +1,9 @@
 import {
   ChatHistory,
-  type Content,
   checkOptions,
+  type Content,
   type Decisions,
+  invalidOption,
   type Kernel,
   KernelError,
   type KernelResult,
@@ -17,7 +18,6 @@ import type { LoadedHooks } from './handler.js';
 import {
   checkAliases,
   FILTER_RULES,
-  invalidOption,
   isString,
   SIGNAL_RULE,
   type ShellHooksOptions,

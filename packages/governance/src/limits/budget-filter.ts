@@ -2,6 +2,7 @@ import {
   checkOptions,
   type Filter,
   FilterOrder,
+  invalidOption,
   isRecord,
   KernelError,
   type KernelState,
@@ -9,7 +10,7 @@ import {
   optionRule,
   type Usage,
 } from 'kernel-filters';
-import { A_NAME, invalidOption, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
+import { A_NAME, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
 import { type Account, PeriodAccount, type PeriodScope, RunAccount } from './account.js';
 import { type Estimate, estimateFromSize, isUsage } from './estimate.js';
 import { memoryBudgets } from './ledger.js';

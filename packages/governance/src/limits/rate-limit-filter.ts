@@ -5,12 +5,13 @@ import {
   FilterOrder,
   type FunctionInvocationContext,
   type FunctionPattern,
+  invalidOption,
   type KernelState,
   type Next,
   optionRule,
   selectFunctions,
 } from 'kernel-filters';
-import { A_NAME, invalidOption, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
+import { A_NAME, oneOf, rule, storeWith, wholeNumberFrom } from '../option-rules.js';
 import { fromStore } from '../store-call.js';
 import { tryAgainIn } from './period.js';
 import { SCOPE_RULES, type ScopeOptions, scopeKey } from './scope.js';

@@ -1,6 +1,11 @@
-import { KernelError, type KernelState, optionRule, toStateId } from 'kernel-filters';
+import {
+  invalidOption,
+  KernelError,
+  type KernelState,
+  optionRule,
+  toStateId,
+} from 'kernel-filters';
 import { callerOf, idOf, NO_CALLER } from '../caller.js';
-import { invalidOption } from '../option-rules.js';
 
 export interface ScopeOptions<State = KernelState> {
   /** Names whose allowance a call uses, in place of `state.user` and `state.tenant`. */

@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import {
-  type CompleteOptions,
   checkOptions,
-  KernelError,
-  type OptionRule,
+  type CompleteOptions,
+  invalidOption,
+  MAX_TIMER_MS,
   onAbort,
+  type OptionRule,
   optionRule,
 } from 'kernel-filters';
 import { keepErrorBodies } from './error-bodies.js';
@@ -40,12 +41,7 @@ export interface OpenAIOptions {
 
 /** Just under the five minutes after which Node's fetch gives up with a vaguer error. */
 const DEFAULT_IDLE_TIMEOUT_MS = 240_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const JSON_HEADERS = { 'content-type': 'application/json' };
-
-export function invalidOption(message: string): KernelError {
-  return new KernelError('invalid-option', message);
-}
 
 const RULES = {
   client: optionRule.required(optionRule.having('post', 'a client, such as new OpenAI()')),

@@ -1,5 +1,4 @@
-import type { ModelRequest, ModelSettings } from 'kernel-filters';
-import { invalidOption } from '../http/endpoint.js';
+import { invalidOption, type ModelRequest, type ModelSettings } from 'kernel-filters';
 import type { Wire } from '../http/read-body.js';
 
 /** These would send the model what no filter has seen, or change how it answers. */

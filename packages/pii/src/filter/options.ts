@@ -2,8 +2,8 @@ import {
   checkOptions,
   type FunctionPattern,
   type FunctionSelector,
+  invalidOption,
   isRecord,
-  KernelError,
   type KernelState,
   optionRule,
   selectFunctions,
@@ -62,9 +62,6 @@ export interface Rules {
 
 const ACTIONS: readonly unknown[] = ['mask', 'redact', 'block', 'ignore'];
 export const TYPE_NAME = '[A-Z][A-Z0-9_]{0,39}';
-
-export const invalidOption = (message: string): KernelError =>
-  new KernelError('invalid-option', message);
 
 const isPattern = (value: unknown): value is RegExp =>
   Object.prototype.toString.call(value) === '[object RegExp]';

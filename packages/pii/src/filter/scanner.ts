@@ -1,8 +1,8 @@
-import { KernelError, type KernelState, raceAbort } from 'kernel-filters';
+import { invalidOption, KernelError, type KernelState, raceAbort } from 'kernel-filters';
 import { findBuiltIn } from '../detect/detect-pii.js';
 import { type Folded, fold } from '../detect/fold.js';
 import { eachMatch, mergeSpans, type PiiSpan } from '../span.js';
-import { invalidOption, isValueList, type PiiDetector, type Rules } from './options.js';
+import { isValueList, type PiiDetector, type Rules } from './options.js';
 import { ValueIndex } from './value-index.js';
 
 /** "İ" is the one letter whose lower case is longer, which would move every offset. */

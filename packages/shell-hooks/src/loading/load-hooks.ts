@@ -1,8 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { checkOptions, optionRule } from 'kernel-filters';
+import { checkOptions, invalidOption, optionRule } from 'kernel-filters';
 import type { HookHandler, HookWarning, LoadedHooks } from '../handler.js';
-import { invalidOption, isString } from '../options.js';
+import { isString } from '../options.js';
 import { isSettingsFile, readHookFiles } from './find-files.js';
 import { FileReader } from './read-file.js';
 

@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from 'kernel-filters';
 import { type Dialect, type HookEvent, hasSubject, isToolEvent } from '../events.js';
 import type { HookHandler } from '../handler.js';
 import { compileMatcher } from '../matching/matcher.js';
@@ -5,9 +6,6 @@ import { parseRule } from '../matching/rule.js';
 import type { JsonNode } from './json-file.js';
 
 type Command = Pick<HookHandler, 'command' | 'shell' | 'args'>;
-
-/** The longest delay that a timer takes. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 const IS_WINDOWS = process.platform === 'win32';
 const PLATFORM_KEY = IS_WINDOWS ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
@@ -75,7 +73,7 @@ export function readTiming(
   }
   const seconds = given ? Number(given.value) : isBrief ? 30 : 600;
   return {
-    timeoutMs: Math.min(Math.ceil(seconds * 1000), MAX_TIMEOUT_MS),
+    timeoutMs: Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS),
     async: flag(node, 'async') || flag(node, 'asyncRewake'),
   };
 }

@@ -1,6 +1,6 @@
+import { invalidOption } from 'kernel-filters';
 import { type Dialect, HOOK_EVENTS, type HookEvent } from '../events.js';
 import type { HookHandler, LoadedHooks } from '../handler.js';
-import { invalidOption } from '../options.js';
 import { anyOf, compileMatcher, type Matcher } from './matcher.js';
 import { type InputTest, parseRule, type Rule } from './rule.js';
 import type { ToolAlias, ToolDescription } from './tool-names.js';
