@@ -113,6 +113,19 @@ inBothModes('order', ({ chat, invoke, invokePrompt }) => {
     expect(entries(log)).toBe('plugin> prompt> tool>');
   });
 
+  test('the chain of a prompt and a tool that both have filters is built once', async () => {
+    const { kernel } = setup((_, i) => (i % 2 ? 'answer' : calls('t', 't')));
+    const own = { filters: [{ onAutoFunctionInvocation: logging([], 'own') }] };
+    kernel.addFunction(tool('t', () => 1, own));
+    kernel.addFunction(promptFunction({ name: 'ask', template: 'hi', tools: ['t'], ...own }));
+    let wrapped = 0;
+    kernel.filters.push({ wrapFilter: (method) => (wrapped++, method) });
+    await invoke(kernel, 'ask');
+    const afterFirstRun = wrapped;
+    await invoke(kernel, 'ask');
+    expect([afterFirstRun > 0, wrapped]).toEqual([true, afterFirstRun]);
+  });
+
   test('state, signal and per-call filters reach nested calls', async () => {
     const { kernel } = setup([calls('outer'), 'answer']);
     kernel.addFunction(tool('outer', (_, context) => context.kernel.clone().invoke('a')));

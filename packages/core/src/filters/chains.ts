@@ -121,6 +121,8 @@ export class ChainSet {
   readonly callFilters: readonly FilterInput[];
   #plain: Chains | undefined;
   #byFunction: WeakMap<Callable, Chains> | undefined;
+  /** By prompt, then by tool, where both have filters. */
+  #byPair: WeakMap<Callable, WeakMap<Callable, readonly Layer[]>> | undefined;
 
   constructor(kernelFilters: readonly FilterInput[], callFilters: readonly FilterInput[] = []) {
     this.kernelFilters = kernelFilters;
@@ -142,9 +144,15 @@ export class ChainSet {
     const stage = 'auto-function-invocation';
     if (!hasFilters(prompt) || prompt === tool) return this.for(tool)[stage];
     if (!hasFilters(tool)) return this.for(prompt)[stage];
+    let byTool = (this.#byPair ??= new WeakMap()).get(prompt);
+    if (!byTool) this.#byPair.set(prompt, (byTool = new WeakMap()));
+    const known = byTool.get(tool);
+    if (known) return known;
     const toolPlugin = tool.pluginFilters.filter((f) => !prompt.pluginFilters.includes(f));
     const own = [...prompt.pluginFilters, ...toolPlugin, ...prompt.filters, ...tool.filters];
-    return this.#around(own)[stage];
+    const layers = this.#around(own)[stage];
+    byTool.set(tool, layers);
+    return layers;
   }
 
   #around(own: readonly FilterInput[]): Chains {
