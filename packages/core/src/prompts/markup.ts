@@ -42,6 +42,11 @@ function trim(text: string, [start, end]: Padding = [Infinity, Infinity]): strin
   return text.slice(from, Math.max(text.length - end, text.trimEnd().length));
 }
 
+/** The text before the tag at `index`, back to the one before it. */
+export function stretchOf(text: string, tags: readonly Tag[], index: number): string {
+  return text.slice(tags[index - 1]?.end ?? 0, tags[index]?.start);
+}
+
 /** Text outside the tags is the user's. `paddings` has one entry for each stretch between tags. */
 export function toMessages(
   text: string,
@@ -50,7 +55,7 @@ export function toMessages(
 ): ChatMessage[] {
   const messages: ChatMessage[] = [];
   for (let i = 0; i <= tags.length; i++) {
-    const stretch = text.slice(tags[i - 1]?.end ?? 0, tags[i]?.start);
+    const stretch = stretchOf(text, tags, i);
     if (!/\S/.test(stretch)) continue;
     const content = unescapeTags(tags.length === 0 ? stretch : trim(stretch, paddings[i]));
     messages.push({ role: tags[i - 1]?.role ?? 'user', content });

@@ -1,14 +1,11 @@
 import type { ChatMessage } from '../chat/message.js';
 import { stringsIn } from '../json.js';
-import { escapeTags, findTags, type Padding, type Tag, toMessages } from './markup.js';
+import { escapeTags, findTags, type Padding, stretchOf, type Tag, toMessages } from './markup.js';
 import type { Segment } from './template.js';
 import { UntrustedText } from './untrusted-text.js';
 
 const sameRoles = (a: readonly Tag[], b: readonly Tag[]): boolean =>
   a.length === b.length && a.every(({ role }, i) => role === b[i]?.role);
-
-const stretchOf = (text: string, tags: readonly Tag[], index: number): string =>
-  text.slice(tags[index - 1]?.end ?? 0, tags[index]?.start);
 
 /** A rendered prompt that remembers which tags its author wrote and which text came from values. */
 export class Rendering {
