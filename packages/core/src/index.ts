@@ -130,6 +130,7 @@ export type {
   ToolDefinition,
 } from './data/model.js';
 export { type Schema, type SchemaIssue, withJsonSchema } from './data/schema.js';
+export { finishSteps, runSteps, type Steps } from './data/steps.js';
 export { addUsage, subtractUsage, type Usage } from './data/usage.js';
 export { toJsonData, valueToText } from './data/value-text.js';
 export { type RecordingOptions, toRecordedValue } from './data/recorded-value.js';
