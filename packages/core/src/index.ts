@@ -129,6 +129,7 @@ export type {
   ToolChoice,
   ToolDefinition,
 } from './data/model.js';
+export { estimatePartTokens } from './data/part-tokens.js';
 export { type Schema, type SchemaIssue, withJsonSchema } from './data/schema.js';
 export { finishSteps, runSteps, type Steps } from './data/steps.js';
 export { addUsage, subtractUsage, type Usage } from './data/usage.js';

@@ -158,7 +158,7 @@ test.each([
   ['a text file', file('text/csv', 90_000), 30_000],
   ['a PDF', file('application/pdf', 900_000), 30_000],
   ['a linked file', { type: 'file', mediaType: 'application/pdf', url: 'https://a.example' }, 1e4],
-  ['an image', { type: 'image', url: file('image/png', 900_000).url }, 1333],
+  ['an image', { type: 'image', url: file('image/png', 900_000).url }, 1600],
 ])('without usage, %s is charged', async (_, part, tokens) => {
   const { kernel, charges } = metered(scriptedModel([{ text: 'Hi.', usage: null }]));
   const history = new ChatHistory().add({ role: 'user', content: [part] });

@@ -6,7 +6,7 @@ import {
   type Usage,
 } from 'kernel-filters';
 import { outputLimitOf } from './output-limit.js';
-import { conversationBytes, schemaBytes } from './size.js';
+import { conversationBytes, schemaBytes, USUAL_BYTES_PER_TOKEN } from './size.js';
 
 /** What a request may use, before a provider has said so. */
 export interface Estimate {
@@ -18,8 +18,7 @@ export interface Estimate {
 
 export type Estimator = (request: ModelRequest, model: ChatModel) => Estimate;
 
-/** A token is at least one byte, about four in English, and seldom above eight on average. */
-const USUAL_BYTES_PER_TOKEN = 3;
+/** The tokens of a text are seldom longer than this on average. */
 const MOST_BYTES_PER_TOKEN = 8;
 /** The text that providers put around tools. */
 const REQUEST_TOKENS = 256;

@@ -1,27 +1,24 @@
-import type { ChatMessage, ContentPart, ModelRequest } from 'kernel-filters';
+import {
+  type ChatMessage,
+  type ContentPart,
+  estimatePartTokens,
+  type ModelRequest,
+} from 'kernel-filters';
 
 // Sizes are bytes of text. An image or a file counts as the text that would cost about as much.
 
+/** A token is at least one byte, and about four in English. */
+export const USUAL_BYTES_PER_TOKEN = 3;
 /** Role markers. */
 const MESSAGE_BYTES = 8;
-const IMAGE_BYTES = 4000;
-/** For a file behind an `https:` URL, whose size is unknown: about five pages. */
-const LINKED_FILE_BYTES = 30_000;
-/** Most of a PDF's bytes are fonts and pictures, which cost no tokens. */
-const BINARY_BYTES_PER_TEXT_BYTE = 10;
-const TEXT_MEDIA_TYPE = /^text\/|[/+](?:json|xml|yaml)\b/i;
 
 const jsonBytes = (value: object | undefined): number =>
   value ? Buffer.byteLength(JSON.stringify(value)) : 0;
 
-function partBytes(part: ContentPart): number {
-  if (part.type === 'text') return Buffer.byteLength(part.text);
-  if (part.type === 'image' || part.mediaType.startsWith('image/')) return IMAGE_BYTES;
-  if (!part.url.startsWith('data:')) return LINKED_FILE_BYTES;
-  const decodedBytes = Math.ceil((part.url.length * 3) / 4);
-  if (TEXT_MEDIA_TYPE.test(part.mediaType)) return decodedBytes;
-  return Math.max(IMAGE_BYTES, Math.ceil(decodedBytes / BINARY_BYTES_PER_TEXT_BYTE));
-}
+const textTokens = (text: string): number => Buffer.byteLength(text) / USUAL_BYTES_PER_TOKEN;
+
+const partBytes = (part: ContentPart): number =>
+  Math.round(estimatePartTokens(part, textTokens) * USUAL_BYTES_PER_TOKEN);
 
 function messageBytes({ content, toolCalls }: ChatMessage): number {
   let bytes = MESSAGE_BYTES;
