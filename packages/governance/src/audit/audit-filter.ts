@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import {
@@ -13,14 +14,14 @@ import {
   optionRule,
   type PromptRenderContext,
 } from 'kernel-filters';
-import { type CallContext, type CallState, callContextOf } from './call-state.js';
-import type { AuditKey } from './chain.js';
+import { type CallContext, callContextOf } from '../call-context.js';
+import { keyRule } from '../option-rules.js';
+import { type AuditKey, Signer } from './chain.js';
 import { type AuditContent, Content } from './content.js';
-import { type EventDraft, Events } from './events.js';
-import { keyRule } from './key-rule.js';
+import { Drafter } from './drafter.js';
 import { AuditLog } from './log/audit-log.js';
-import { Destination } from './log/destination.js';
-import type { AuditSink } from './log/outbox.js';
+import { LogFile } from './log/log-file.js';
+import { type AuditSink, Outbox } from './log/outbox.js';
 import { People, type PeopleOptions } from './people.js';
 import { Recorder } from './recorder.js';
 
@@ -65,13 +66,13 @@ const RULES = {
 
 function openLog({ path, sink, key, writer }: AuditOptions): AuditLog {
   if (!path && !sink) throw invalidOption('auditFilter needs a "path", a "sink" or both.');
-  const destination = new Destination({
-    path: path instanceof URL ? fileURLToPath(path) : path,
-    sink,
-    key,
-    writer: writer ?? `${hostname()}:${process.pid}`,
-  });
-  return new AuditLog(destination);
+  const signer = new Signer(key, writer ?? `${hostname()}:${process.pid}`, sink && randomUUID());
+  const file = path instanceof URL ? fileURLToPath(path) : path;
+  return new AuditLog(
+    signer,
+    file ? new LogFile(file, signer) : undefined,
+    sink && new Outbox(sink),
+  );
 }
 
 /**
@@ -85,58 +86,54 @@ export function auditFilter(options: AuditOptions): AuditFilter {
   checkOptions('auditFilter', options, RULES);
   const { include = [], raw = false, name = 'audit' } = options;
   const recorder = new Recorder(openLog(options));
-  const events = new Events(new Content(include, raw), new People(options));
+  const drafter = new Drafter(new Content(include, raw), new People(options));
 
   async function recordOutcome(context: CallContext, next: Next): Promise<void> {
-    const call = events.stateOf(context);
-    const conclude = (draft: EventDraft): Promise<void> => {
-      call.phase = 'ended';
-      return recorder.conclude(draft, events.stateAround(context));
-    };
+    const call = drafter.stateOf(context);
     call.phase = 'open';
     let aborted: Promise<void> | undefined;
     // Recorded at once, since an inner filter that ignores its signal may never return.
     const stopListening = onAbort(context.signal, (reason) => {
       const outcome = context.isFilterError(reason) ? 'failed' : 'aborted';
-      aborted = conclude(events.threw(context, outcome, reason));
+      const draft = drafter.threw(call, context, outcome, reason);
+      aborted = Promise.resolve(recorder.conclude(draft, call));
       aborted.catch(() => {});
     });
     try {
       await next();
     } catch (error) {
       stopListening();
-      await (aborted ?? conclude(events.threw(context, 'failed', error)));
+      await (aborted ?? recorder.conclude(drafter.threw(call, context, 'failed', error), call));
       throw error;
     }
     stopListening();
-    await (aborted ?? conclude(events.ended(context)));
+    return aborted ?? recorder.conclude(drafter.ended(call, context), call);
   }
 
   async function recordIntent(context: FunctionInvocationContext, next: Next): Promise<void> {
-    const call = events.stateOf(callContextOf(context));
+    const call = drafter.stateOf(callContextOf(context));
     context.allowStreaming();
-    await recorder.announce(events.intent(context), call);
+    await recorder.announce(drafter.intent(call, context), call);
     await next();
     call.work = { value: context.result.value };
   }
 
   async function recordRequest(context: ChatCompletionContext, next: Next): Promise<void> {
-    const prompt = events.stateAround(context) as CallState;
+    const prompt = drafter.promptOf(context);
     context.allowStreaming();
-    await recorder.announce(events.request(context), prompt);
+    await recorder.announce(drafter.request(prompt, context), prompt);
     prompt.requests++;
     await next();
   }
 
-  async function watch(
+  async function keepNotes(
     context: ChatCompletionContext | PromptRenderContext,
     next: Next,
   ): Promise<void> {
-    if (context.stage === 'chat-completion') context.allowStreaming();
     try {
       await next();
     } finally {
-      events.noteEnd(context);
+      drafter.keepNotes(context);
     }
   }
 
@@ -149,9 +146,15 @@ export function auditFilter(options: AuditOptions): AuditFilter {
       return context.toolCall ? next() : recordOutcome(context, next);
     },
     onAutoFunctionInvocation: recordOutcome,
-    onPromptRender: watch,
-    onChatCompletion: watch,
-    onToolCallRefused: (call) => recorder.conclude(events.refused(call), events.stateAround(call)),
+    onPromptRender: keepNotes,
+    onChatCompletion(context, next) {
+      context.allowStreaming();
+      return keepNotes(context, next);
+    },
+    onToolCallRefused(refusal) {
+      const call = drafter.stateOfRefused(refusal);
+      return recorder.conclude(drafter.refused(call, refusal), call);
+    },
     parts: [
       {
         order: FilterOrder.sent,

@@ -1,25 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  Annotation,
-  AutoFunctionInvocationContext,
-  FunctionInvocationContext,
-} from 'kernel-filters';
-import type { Later } from './later.js';
-import type { AuditEvent } from './record.js';
+import type { Annotation } from 'kernel-filters';
+import { toShortText } from './content.js';
+import { type Draft, newEvent } from './event.js';
+import type { AuditRecord } from './record.js';
 
-/** The outermost context of a call: the tool call's if a model made it. */
-export type CallContext = FunctionInvocationContext | AutoFunctionInvocationContext;
-
-export const callContextOf = (context: FunctionInvocationContext): CallContext =>
-  context.toolCall ?? context;
+/** What each record of a call says of it. */
+type Identity = Pick<AuditRecord, 'runId' | 'toolCallId' | 'function' | 'origin'>;
 
 /** What the parts of the filter have seen of one call. */
 export class CallState {
-  readonly id = randomUUID();
+  /** Of the call inside which this one was made. */
+  readonly around: CallState | undefined;
   /** `open` while its outcome is still to be recorded. Unset for a call that the filter is not on. */
   phase: 'open' | 'ended' | undefined;
   /** Those of the last attempt, as the function got them. */
-  arguments: Later<AuditEvent['arguments']>;
+  arguments: Draft['arguments'];
   /** The function's own value, to tell later whether a filter replaced it. */
   work: { readonly value: unknown } | undefined;
   /** Whether a cache answered the prompt's last request. */
@@ -28,10 +23,24 @@ export class CallState {
   /** Annotations of the prompt's render and requests that no `request` record holds. */
   readonly unrecorded: Annotation[] = [];
   /** By tool: the rule that took it out of the prompt's request, for the calls that are then refused. */
-  #toolRules: Map<string, Annotation> | undefined;
+  toolRules: Map<string, Annotation> | undefined;
+  readonly #id = randomUUID();
+  readonly #identity: Identity;
 
-  get toolRules(): Map<string, Annotation> {
-    this.#toolRules ??= new Map();
-    return this.#toolRules;
+  constructor(identity: Identity, around: CallState | undefined) {
+    this.#identity = identity;
+    this.around = around;
+  }
+
+  newDraft(type: AuditRecord['type']): Draft {
+    const event = newEvent(type);
+    const identity = this.#identity;
+    event.runId = toShortText(identity.runId);
+    event.callId = this.#id;
+    event.parentId = this.around && this.around.#id;
+    event.toolCallId = toShortText(identity.toolCallId);
+    event.function = identity.function;
+    event.origin = identity.origin;
+    return event;
   }
 }

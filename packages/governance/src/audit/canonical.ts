@@ -1,13 +1,16 @@
 import { stringify } from 'safe-stable-stringify';
-import type { AuditEvent, AuditRecord } from './record.js';
+import type { AuditEvent } from './event.js';
 
 /** Bounds the memory that reading a log takes. */
 export const MAX_RECORD_BYTES = 8 * 2 ** 20;
 
-/** What a chain adds to an event, before the hash. */
-export type Links = Omit<AuditRecord, keyof AuditEvent | 'hash' | 'resent'>;
-
 type Fields = Record<string, unknown>;
+
+/** A record without its hash, as data and as the text that is hashed. */
+export interface Body {
+  readonly fields: Fields;
+  readonly json: string;
+}
 
 /** RFC 8785: the keys are sorted, so that a record has one hash whatever a store did to their order. */
 export const canonicalJson = (record: object): string => stringify(record);
@@ -15,86 +18,52 @@ export const canonicalJson = (record: object): string => stringify(record);
 function sortedCopy(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(sortedCopy);
-  const entries = Object.keys(value)
-    .sort()
-    .map((name) => [name, sortedCopy((value as Fields)[name])]);
+  const entries: [string, unknown][] = [];
+  for (const name of Object.keys(value).sort()) {
+    const field = (value as Fields)[name];
+    if (field !== undefined) entries.push([name, sortedCopy(field)]);
+  }
   return Object.fromEntries(entries);
 }
 
-/** Every field that is hashed, in order: `JSON.stringify` is much faster than a sorting one. */
-function sortedFields(
-  event: AuditEvent,
-  links: Links,
-): Record<keyof (AuditEvent & Links), unknown> {
-  return {
-    alg: links.alg,
-    annotations: sortedCopy(event.annotations),
-    approvalNeeded: sortedCopy(event.approvalNeeded),
-    approvals: sortedCopy(event.approvals),
-    arguments: sortedCopy(event.arguments),
-    blockedBy: event.blockedBy,
-    cached: event.cached,
-    callId: event.callId,
-    chain: links.chain,
-    endpoint: event.endpoint,
-    error: event.error,
-    fields: sortedCopy(event.fields),
-    fragment: sortedCopy(event.fragment),
-    function: event.function,
-    lost: event.lost,
-    masked: sortedCopy(event.masked),
-    model: event.model,
-    origin: event.origin,
-    outcome: event.outcome,
-    parentId: event.parentId,
-    prev: links.prev,
-    provider: event.provider,
-    ran: event.ran,
-    reason: event.reason,
-    replaced: event.replaced,
-    requests: event.requests,
-    result: sortedCopy(event.result),
-    rotated: links.rotated,
-    rules: sortedCopy(event.rules),
-    runId: event.runId,
-    seq: links.seq,
-    tenant: event.tenant,
-    time: event.time,
-    toolCallId: event.toolCallId,
-    type: event.type,
-    usage: sortedCopy(event.usage),
-    user: event.user,
-    version: links.version,
-    wouldBlock: sortedCopy(event.wouldBlock),
-    writer: links.writer,
-  };
-}
-
-/** An escape, or a key that is a number: an object lists those first, however it was filled. */
-const NEEDS_CARE = /\\u|"\d+":/;
+/** An object lists such keys first, however it was filled. */
+const NUMBER_AS_KEY = /"\d+":/;
 /** An escaped backslash is matched too, so that the text after it is not taken for an escape. */
 const UNSTORABLE = /\\\\|\\u(0000|d[89a-f][\da-f]{2})/g;
 
 /** PostgreSQL and others refuse a NUL or half a surrogate pair, so each is written as visible text. */
-function storable(json: string): string {
+function storable(json: string): Body {
   const visible = json.replace(UNSTORABLE, (found, code) => (code ? `\\${found}` : found));
-  return canonicalJson(JSON.parse(visible) as Fields);
+  const fields = JSON.parse(visible) as Fields;
+  return { fields, json: canonicalJson(fields) };
 }
 
 /** A line that no reader takes would end the log for good, so its largest fields are left out. */
-function bounded(json: string): string {
+function bounded(body: Body): Body {
   const limit = MAX_RECORD_BYTES - 1024;
-  if (3 * json.length < limit || Buffer.byteLength(json) < limit) return json;
-  const fields = JSON.parse(json) as Fields;
-  const sizes = Object.entries(fields).map(([name, value]) => {
+  if (3 * body.json.length < limit || Buffer.byteLength(body.json) < limit) return body;
+  const sizes = Object.entries(body.fields).map(([name, value]) => {
     return { name, length: JSON.stringify(value).length };
   });
   const largest = sizes.reduce((a, b) => (b.length > a.length ? b : a));
-  return bounded(canonicalJson({ ...fields, [largest.name]: { $omitted: 'It is too large.' } }));
+  const fields = { ...body.fields, [largest.name]: { $omitted: 'It is too large.' } };
+  return bounded({ fields, json: canonicalJson(fields) });
 }
 
-/** The text that is hashed: the record without its hash. */
-export function bodyOf(event: AuditEvent, links: Links): string {
-  const json = JSON.stringify(sortedFields(event, links));
-  return bounded(NEEDS_CARE.test(json) ? storable(json) : json);
+/**
+ * The fields share no object with the event. They are copied in order, since `JSON.stringify` is
+ * much faster than a sorting one.
+ */
+export function bodyOf(event: AuditEvent): Body {
+  const fields: Fields = {};
+  let isNested = false;
+  for (const name in event) {
+    const field = event[name as keyof AuditEvent];
+    if (field === undefined) continue;
+    isNested ||= typeof field === 'object';
+    fields[name] = sortedCopy(field);
+  }
+  const json = JSON.stringify(fields);
+  const needsCare = json.includes('\\u') || (isNested && NUMBER_AS_KEY.test(json));
+  return bounded(needsCare ? storable(json) : { fields, json });
 }

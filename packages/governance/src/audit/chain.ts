@@ -1,6 +1,7 @@
 import { createHmac, hash as hashOnce } from 'node:crypto';
 import { bodyOf } from './canonical.js';
-import type { AuditEvent, AuditRecord } from './record.js';
+import type { AuditEvent } from './event.js';
+import type { AuditRecord } from './record.js';
 
 export const AUDIT_VERSION = 2;
 /** The `prev` of a chain's first record. */
@@ -15,8 +16,11 @@ export const EMPTY_CHAIN: Head = { seq: 0, hash: NO_HASH };
 
 /** Records in their place in a chain. */
 export interface Batch {
+  readonly records: AuditRecord[];
   /** One line of JSON for each record, without the line feed. */
   readonly lines: readonly string[];
+  /** Of all the lines. */
+  readonly length: number;
   readonly head: Head;
 }
 
@@ -46,26 +50,29 @@ export class Signer {
   /** Chains as many of the events as fit one batch, and at least one. */
   sign(events: readonly AuditEvent[], last: Head, isRotated = false): Batch {
     const chain = last.chain ?? this.#chain;
+    const records: AuditRecord[] = [];
     const lines: string[] = [];
     let { seq, hash } = last;
     let length = 0;
     for (const event of events) {
       if (lines.length === MAX_BATCH_RECORDS || length > MAX_BATCH_LENGTH) break;
       seq++;
-      const json = bodyOf(event, {
-        alg: algorithmOf(this.key),
-        chain,
-        prev: hash,
-        rotated: (isRotated && lines.length === 0) || undefined,
-        seq,
-        version: AUDIT_VERSION,
-        writer: this.#writer,
-      });
+      event.version = AUDIT_VERSION;
+      event.writer = this.#writer;
+      event.alg = algorithmOf(this.key);
+      event.chain = chain;
+      event.seq = seq;
+      event.prev = hash;
+      event.rotated = (isRotated && lines.length === 0) || undefined;
+      const { fields, json } = bodyOf(event);
       hash = digest(json, this.key);
-      lines.push(`${json.slice(0, -1)}${endOfLine(hash)}`);
-      length += json.length;
+      fields.hash = hash;
+      records.push(fields as unknown as AuditRecord);
+      const line = json.slice(0, -1) + endOfLine(hash);
+      lines.push(line);
+      length += line.length;
     }
-    return { lines, head: { chain, seq, hash } };
+    return { records, lines, length, head: { chain, seq, hash } };
   }
 }
 

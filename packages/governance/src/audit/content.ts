@@ -1,7 +1,7 @@
 import { subtle } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type AnyContext, type JsonValue, toRecordedValue } from 'kernel-filters';
-import { type Later, when } from './later.js';
+import { andThen, type Later } from '../later.js';
 
 export type AuditContent = 'arguments' | 'result' | 'reason';
 
@@ -39,10 +39,16 @@ export class Content {
     return toRecordedValue(value, { mask, hash });
   }
 
+  /** The kernel copies arguments that a filter reads, so they are read only if they are wanted. */
+  argumentsOf(context: AnyContext): Later<JsonValue | undefined> {
+    if (!this.#included.has('arguments')) return undefined;
+    return this.of('arguments', context.arguments, context);
+  }
+
   /** A filter's reason and an error's message may quote arguments. */
   reason(reason: unknown, context: AnyContext): Later<string | undefined> {
     if (typeof reason !== 'string') return undefined;
     // It is masked first, since a value that was cut in two would not be found.
-    return when(this.of('reason', reason, context), toShortText);
+    return andThen(this.of('reason', reason, context), toShortText);
   }
 }

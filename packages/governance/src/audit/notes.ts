@@ -1,20 +1,17 @@
 import type { Annotation, AnyContext, JsonObject } from 'kernel-filters';
+import { all, andThen, type Later } from '../later.js';
 import { type Content, toData, toShortText } from './content.js';
-import { all, type Draft, type Later, when } from './later.js';
+import type { AuditEvent, Draft } from './event.js';
 import type { People } from './people.js';
-import type { AuditApproval, AuditEvent, AuditNote } from './record.js';
+import type { AuditApproval, AuditNote } from './record.js';
 
 type ListField = 'rules' | 'wouldBlock' | 'approvalNeeded' | 'annotations';
-
-export type Notes = Draft<Pick<AuditEvent, ListField | 'approvals' | 'masked'>>;
 
 const FIELD_OF_TYPE = new Map<string, ListField>([
   ['rule', 'rules'],
   ['would-block', 'wouldBlock'],
   ['approval-needed', 'approvalNeeded'],
 ]);
-
-const NO_NOTES: Notes = Object.freeze({});
 
 const isSimple = (value: unknown): boolean =>
   value === undefined || typeof value === 'string' || typeof value === 'boolean';
@@ -24,13 +21,13 @@ const dataOf = ({ data }: Annotation): JsonObject =>
   Object.values(data).every(isSimple) ? data : (toData(data) as JsonObject);
 
 /** A retry has the same filters note the same things again. */
-function addOnce(list: AuditNote[], note: AuditNote): void {
-  const json = list.length > 0 && JSON.stringify(note);
-  if (!list.some((known) => JSON.stringify(known) === json)) list.push(note);
+function withoutRepeats(notes: AuditNote[]): AuditNote[] {
+  if (notes.length === 1) return notes;
+  return [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
 }
 
 /** Turns the annotations of filters into the fields of a record. */
-export class NoteReader {
+export class Notes {
   readonly #content: Content;
   readonly #people: People;
 
@@ -39,24 +36,26 @@ export class NoteReader {
     this.#people = people;
   }
 
-  read(annotations: readonly Annotation[], context: AnyContext): Notes {
-    if (annotations.length === 0) return NO_NOTES;
-    const lists: Partial<Record<ListField, AuditNote[]>> = {};
+  addTo(draft: Draft, annotations: readonly Annotation[], context: AnyContext): void {
+    if (annotations.length === 0) return;
+    const lists = new Map<ListField, AuditNote[]>();
     const approvals: Later<AuditApproval>[] = [];
-    let masked: AuditEvent['masked'];
     for (const annotation of annotations) {
       const { type, by: filter } = annotation;
       if (type === 'approval') {
         approvals.push(...this.#approvalsOf(annotation.data, context));
       } else if (type === 'masked') {
-        masked = dataOf(annotation).counts as AuditEvent['masked'];
+        draft.masked = dataOf(annotation).counts as AuditEvent['masked'];
       } else {
-        const field = FIELD_OF_TYPE.get(type);
-        const note = { ...dataOf(annotation), ...(!field && { type }), filter };
-        addOnce((lists[field ?? 'annotations'] ??= []), note);
+        const field = FIELD_OF_TYPE.get(type) ?? 'annotations';
+        const list = lists.get(field) ?? [];
+        const data = dataOf(annotation);
+        list.push(field === 'annotations' ? { ...data, type, filter } : { ...data, filter });
+        lists.set(field, list);
       }
     }
-    return { ...lists, masked, approvals: approvals.length > 0 ? all(approvals) : undefined };
+    for (const [field, list] of lists) draft[field] = withoutRepeats(list);
+    if (approvals.length > 0) draft.approvals = all(approvals);
   }
 
   /** One entry for each person. */
@@ -65,7 +64,7 @@ export class NoteReader {
     const names = approvers.map((name) => this.#people.nameOf(name, context));
     const given = this.#content.reason(data.reason, context);
     return (names.length > 0 ? names : [undefined]).map((name) =>
-      when(all([name, given]), ([by, reason]) => ({
+      andThen(all([name, given]), ([by, reason]) => ({
         approved: data.approved === true,
         by,
         reason,

@@ -5,9 +5,9 @@ import {
   isRecord,
   type KernelState,
 } from 'kernel-filters';
+import { isPromise, type Later } from '../later.js';
 import { toData, toShortText } from './content.js';
-import { type Draft, isPromise, type Later } from './later.js';
-import type { AuditEvent } from './record.js';
+import type { AuditEvent, Draft } from './event.js';
 
 export interface PeopleOptions<State = KernelState> {
   /** Gives the name under which a user or an approver is recorded. It is asked once in a run. */
@@ -15,8 +15,6 @@ export interface PeopleOptions<State = KernelState> {
   /** Your own data for each record, such as a case number. It is not masked. */
   readonly fields?: (state: State) => object;
 }
-
-type Identity = Draft<Pick<AuditEvent, 'user' | 'tenant' | 'fields'>>;
 
 /** Says on whose behalf a call is made, as the record shows it. */
 export class People {
@@ -28,19 +26,22 @@ export class People {
     this.#options = options;
   }
 
-  /** An error is returned as a rejected field, so that an outcome can be recorded without it. */
-  identify(context: AnyContext): Identity {
+  /** An error becomes a rejected field, so that an outcome can be recorded without it. */
+  identify(draft: Draft, context: AnyContext): void {
     try {
-      const { user, tenant } = callerOf(context.state);
-      const fields = this.#fieldsOf(context.state);
-      return { user: user && this.nameOf(user, context), tenant: toShortText(tenant), fields };
+      const { state } = context;
+      const { user, tenant } = callerOf(state);
+      draft.fields = this.#fieldsOf(state);
+      draft.tenant = toShortText(tenant);
+      draft.user = user && this.nameOf(user, context);
     } catch (error) {
-      return { user: Promise.reject(error) };
+      draft.user = Promise.reject(error);
     }
   }
 
-  nameOf(person: string, { root, state }: AnyContext): Later<string | undefined> {
+  nameOf(person: string, context: AnyContext): Later<string | undefined> {
     if (!this.#options.pseudonym) return toShortText(person);
+    const { root, state } = context;
     const known = this.#pseudonyms.get(root) ?? new Map<string, Promise<string>>();
     this.#pseudonyms.set(root, known);
     const key = JSON.stringify([callerOf(state).tenant, person]);

@@ -24,8 +24,7 @@ export interface AuditApproval {
   readonly id?: string;
 }
 
-/** What happened, before it has its place in a chain. */
-export interface AuditEvent {
+export interface AuditRecord {
   /**
    * `intent` precedes a function's work, `request` precedes a request to a model, `outcome` ends a
    * call, and `repair` tells of a fault of the log itself.
@@ -80,9 +79,7 @@ export interface AuditEvent {
   readonly fragment?: JsonValue;
   /** How many outcomes were given up because the log could not be written for too long. */
   readonly lost?: number;
-}
 
-export interface AuditRecord extends AuditEvent {
   readonly version: 1 | 2;
   /** The process that wrote it. Absent in version 1. */
   readonly writer?: string;

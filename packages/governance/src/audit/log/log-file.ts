@@ -15,8 +15,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Batch, Signer } from '../chain.js';
 import { toData } from '../content.js';
-import type { AuditEvent } from '../record.js';
-import { now } from '../time.js';
+import { type AuditEvent, newEvent } from '../event.js';
 import { continuationOf, type OpenLog, type OwnRecord } from './continuation.js';
 import { writeHead } from './head-file.js';
 import { whileLocked } from './lock.js';
@@ -102,7 +101,7 @@ export class LogFile {
     const { last, isRotated } = continuationOf(log, head, this.#own);
     if (torn) {
       ftruncateSync(fd, torn.at);
-      this.#repairs.push({ type: 'repair', time: now(), fragment: toData(String(torn.fragment)) });
+      this.#repairs.push({ ...newEvent('repair'), fragment: toData(String(torn.fragment)) });
     }
     const start = torn?.at ?? stats.size;
     const batch = this.#signer.sign([...this.#repairs, ...events], last, isRotated);

@@ -1,32 +1,34 @@
 import type { Batch } from '../chain.js';
 import type { AuditRecord } from '../record.js';
+import { auditFailure } from './failure.js';
 
 /** Stores a batch of records. It resolves once they are safe, and rejects if they may not be. */
 export type AuditSink = (records: AuditRecord[]) => Promise<void> | void;
 
 const TIMEOUT_MS = 15_000;
+const TOO_SLOW = `it did not answer within ${TIMEOUT_MS / 1000} s`;
 const MAX_HELD_LENGTH = 32 * 2 ** 20;
 
-interface Delivery {
-  readonly lines: readonly string[];
-  readonly length: number;
-  wasSent: boolean;
-}
-
-/** Made anew for each try, since a sink may change them. */
-function recordsOf({ lines, wasSent }: Delivery): AuditRecord[] {
-  const records = lines.map((line) => JSON.parse(line) as AuditRecord);
-  return wasSent ? records.map((record) => ({ ...record, resent: true })) : records;
-}
+const asResent = (line: string): AuditRecord => ({
+  ...(JSON.parse(line) as AuditRecord),
+  resent: true,
+});
 
 function withinTime(work: Promise<void> | void): Promise<void> {
   return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(new Error(`it did not answer within ${TIMEOUT_MS / 1000} s`));
-    const timer = setTimeout(giveUp, TIMEOUT_MS);
-    const stopTimer = (): void => clearTimeout(timer);
+    let isPending = true;
+    let timer: NodeJS.Timeout | undefined;
+    const stopTimer = (): void => {
+      isPending = false;
+      clearTimeout(timer);
+    };
     const settled = Promise.resolve(work);
     settled.then(stopTimer, stopTimer);
     settled.then(resolve, reject);
+    // A tick later, so that a sink which has answered at once costs no timer.
+    void Promise.resolve().then(() => {
+      if (isPending) timer = setTimeout(() => reject(new Error(TOO_SLOW)), TIMEOUT_MS);
+    });
   });
 }
 
@@ -36,8 +38,10 @@ function withinTime(work: Promise<void> | void): Promise<void> {
  */
 export class Outbox {
   readonly #sink: AuditSink;
-  readonly #held: Delivery[] = [];
+  readonly #held: Batch[] = [];
   #length = 0;
+  /** Whether the sink has failed on the first of them. */
+  #isResending = false;
 
   constructor(sink: AuditSink) {
     this.#sink = sink;
@@ -51,20 +55,24 @@ export class Outbox {
     return this.#length > MAX_HELD_LENGTH;
   }
 
-  add({ lines }: Batch): void {
-    const length = lines.reduce((sum, line) => sum + line.length, 0);
-    this.#held.push({ lines, length, wasSent: false });
-    this.#length += length;
+  add(batch: Batch): void {
+    this.#held.push(batch);
+    this.#length += batch.length;
   }
 
   async deliver(): Promise<void> {
     while (!this.isEmpty) {
-      const delivery = this.#held[0] as Delivery;
-      const records = recordsOf(delivery);
-      delivery.wasSent = true;
-      await withinTime(this.#sink(records));
+      const { records, lines, length } = this.#held[0] as Batch;
+      try {
+        // The sink may have changed the records that it was given before.
+        await withinTime(this.#sink(this.#isResending ? lines.map(asResent) : records));
+      } catch (cause) {
+        this.#isResending = true;
+        throw auditFailure('The audit sink', cause);
+      }
+      this.#isResending = false;
       this.#held.shift();
-      this.#length -= delivery.length;
+      this.#length -= length;
     }
   }
 }

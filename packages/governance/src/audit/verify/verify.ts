@@ -1,6 +1,6 @@
 import { checkOptions, invalidOption, isRecord, optionRule } from 'kernel-filters';
+import { keyRule } from '../../option-rules.js';
 import { type AuditKey, NO_HASH } from '../chain.js';
-import { keyRule } from '../key-rule.js';
 import { type Fault, isFault, isTorn, readRecord, trimLine } from '../read-record.js';
 import type { AuditRecord } from '../record.js';
 import { Chains } from './chains.js';

@@ -1,5 +1,12 @@
 import { type OptionRule, optionRule } from 'kernel-filters';
 
+/** Unlike `optionRule.count` it refuses `Infinity`, which no store can hold. */
+export const wholeNumberFrom = (least: number): OptionRule =>
+  optionRule.where(
+    `a whole number from ${least}`,
+    (value) => Number.isSafeInteger(value) && (value as number) >= least,
+  );
+
 function byteLengthOf(key: unknown): number {
   if (typeof key === 'string') return Buffer.byteLength(key);
   return ArrayBuffer.isView(key) ? key.byteLength : 0;
