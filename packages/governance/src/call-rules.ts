@@ -7,10 +7,10 @@ import {
   type KernelState,
   type OptionRule,
   optionRule,
-  raceAbort,
   rolesOf,
   selectFunctions,
 } from 'kernel-filters';
+import { andThen, isPromise, type Later, unlessAborted } from './later.js';
 import { hasReadUntrusted } from './provenance.js';
 
 /** A call that is about to run. */
@@ -93,7 +93,8 @@ export function toConditions<Conditions extends CallConditions>(
 export class CallRules<Conditions extends CallConditions = CallConditions> {
   /** Throws if a name matches no function. */
   readonly check: (context: FunctionInvocationContext) => void;
-  readonly #option: string;
+  /** How errors name a rule's `when`. */
+  readonly #predicate: string;
   readonly #restricts: boolean;
   readonly #rules: readonly { conditions: Conditions; matches(name: string): boolean }[];
   readonly #byName = new Map<string, readonly Conditions[]>();
@@ -101,8 +102,10 @@ export class CallRules<Conditions extends CallConditions = CallConditions> {
   constructor(rules: readonly Conditions[], option: string, effect: 'permits' | 'restricts') {
     const patterns = rules.flatMap(({ name, optional }) => (name ? { name, optional } : []));
     const selector = selectFunctions(patterns, option);
-    this.check = (context) => selector.check(context);
-    this.#option = option;
+    // Looking up the kernel's functions is not free, and many lists name none.
+    const isNamed = patterns.some(({ optional }) => !optional);
+    this.check = isNamed ? (context) => selector.check(context) : () => {};
+    this.#predicate = `A predicate in ${option}`;
     this.#restricts = effect === 'restricts';
     this.#rules = rules.map((conditions) => ({
       ...selectFunctions([conditions.name ?? '*'], option),
@@ -119,44 +122,47 @@ export class CallRules<Conditions extends CallConditions = CallConditions> {
     return rules;
   }
 
-  /** The rules that match, if the arguments are left aside. */
-  candidates(name: string, state: KernelState): readonly Conditions[] {
-    const rules = this.named(name);
-    if (rules.length === 0) return rules;
-    return rules.filter(({ roles }) => {
-      if (!roles) return true;
-      return rolesOf(state)?.some((role) => roles.includes(role)) ?? this.#restricts;
-    });
+  /** Whether the caller meets a rule's `roles`. */
+  appliesTo({ roles }: Conditions, state: KernelState): boolean {
+    if (!roles) return true;
+    return rolesOf(state)?.some((role) => roles.includes(role)) ?? this.#restricts;
   }
 
-  /** The first rule that matches. A promise only where a predicate had to be asked. */
-  find(
+  /** The first rule that matches. A promise only where a predicate gave one. */
+  find(context: FunctionInvocationContext): Later<Conditions | undefined> {
+    return this.#findAmong(this.named(context.function.fullName), context);
+  }
+
+  #findAmong(
+    rules: readonly Conditions[],
     context: FunctionInvocationContext,
-  ): Conditions | undefined | Promise<Conditions | undefined> {
-    const rules = this.candidates(context.function.fullName, context.state);
-    return rules[0]?.when ? this.#ask(rules, callOf(context)) : rules[0];
-  }
-
-  async #ask(rules: readonly Conditions[], call: Call): Promise<Conditions | undefined> {
+  ): Later<Conditions | undefined> {
+    let call: Call | undefined;
     for (const rule of rules) {
-      const answer = rule.when ? rule.when(call) : true;
-      const asked = `A predicate in ${this.#option}`;
-      if (await toBoolean(answer, call.signal, asked, call.name)) return rule;
+      if (!this.appliesTo(rule, context.state)) continue;
+      if (!rule.when) return rule;
+      call ??= callOf(context);
+      const answer = toBoolean(rule.when(call), call.signal, this.#predicate, call.name);
+      if (isPromise(answer)) {
+        const rest = rules.slice(rules.indexOf(rule) + 1);
+        return answer.then((isMatch) => (isMatch ? rule : this.#findAmong(rest, context)));
+      }
+      if (answer) return rule;
     }
     return undefined;
   }
 }
 
 /** A predicate that forgets to return must not pass for a no. */
-export async function toBoolean(
+export function toBoolean(
   given: unknown,
   signal: AbortSignal,
   predicate: string,
   subject: string,
-): Promise<boolean> {
-  const answer =
-    typeof given === 'boolean' ? given : await raceAbort(Promise.resolve(given), signal);
-  if (typeof answer === 'boolean') return answer;
-  const message = `${predicate} gave ${typeof answer} for "${subject}", not true or false.`;
-  throw new KernelError('invalid-decision', message);
+): Later<boolean> {
+  return andThen(unlessAborted(given, signal), (answer) => {
+    if (typeof answer === 'boolean') return answer;
+    const message = `${predicate} gave ${typeof answer} for "${subject}", not true or false.`;
+    throw new KernelError('invalid-decision', message);
+  });
 }

@@ -4,14 +4,14 @@ export {
   type ApprovalRule,
   approvalFilter,
 } from './approval/approval-filter.js';
+export { type AskOptions, approvalGate, askRules } from './approval/approval-gate.js';
 export {
   type ApprovalAnswer,
   type ApprovalRequest,
   approverFilter,
   type Decide,
 } from './approval/decide.js';
-export { type AskOptions, approvalGate, askRules, type Gate } from './approval/gate.js';
-export type { ApprovalNeed } from './approval/judge.js';
+export type { ApprovalNeed, Gate } from './approval/gate.js';
 export type { ApprovalStore } from './approval/store.js';
 export { type AuditFilter, type AuditOptions, auditFilter } from './audit/audit-filter.js';
 export type { AuditKey } from './audit/chain.js';

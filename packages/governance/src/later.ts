@@ -13,7 +13,7 @@ export const isPromise = <T>(value: Later<T>): value is Promise<T> =>
 export const andThen = <T, Result>(
   value: Later<T>,
   use: (value: T) => Later<Result>,
-): Later<Result> => (isPromise(value) ? value.then(use) : use(value));
+): Later<Result> => (isPromise(value) ? Promise.resolve(value).then(use) : use(value));
 
 export const all = <T>(values: Later<T>[]): Later<T[]> =>
   values.some(isPromise) ? Promise.all(values) : (values as T[]);

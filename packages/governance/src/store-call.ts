@@ -1,4 +1,5 @@
 import { KernelError } from 'kernel-filters';
+import { isPromise, type Later } from './later.js';
 
 /** A store's own error could pass for a model's, and be retried or sent to a fallback. */
 function unavailable(cause: unknown): never {
@@ -7,11 +8,10 @@ function unavailable(cause: unknown): never {
   throw new KernelError('store-unavailable', `The store failed: ${detail}`, { cause });
 }
 
-export function fromStore<T>(ask: () => T | Promise<T>): T | Promise<T> {
+export function fromStore<T>(ask: () => Later<T>): Later<T> {
   try {
     const answer = ask();
-    const isLate = typeof (answer as Promise<T> | undefined)?.then === 'function';
-    return isLate ? (answer as Promise<T>).then(undefined, unavailable) : answer;
+    return isPromise(answer) ? answer.then(undefined, unavailable) : answer;
   } catch (cause) {
     unavailable(cause);
   }

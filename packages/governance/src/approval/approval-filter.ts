@@ -6,7 +6,9 @@ import {
   optionRule,
 } from 'kernel-filters';
 import { type CallConditions, type CallRule, CallRules, toConditions } from '../call-rules.js';
-import { type AskOptions, approvalGate, askRules, type Gate } from './gate.js';
+import { wholeNumberFrom } from '../option-rules.js';
+import { type AskOptions, approvalGate, askRules } from './approval-gate.js';
+import type { Gate } from './gate.js';
 
 export interface ApprovalConditions<State = KernelState> extends CallConditions<State> {
   /** How many people other than the requester must approve, by name. Default: any yes will do. */
@@ -21,10 +23,6 @@ export interface ApprovalOptions<State = KernelState> extends AskOptions<State> 
 }
 
 const TOOLS = 'the "tools" of approvalFilter';
-const APPROVERS = optionRule.where(
-  'a whole number from 1',
-  (value) => Number.isSafeInteger(value) && Number(value) > 0,
-);
 
 /**
  * Lets a call run only once it is approved: by `decide`, or else by pausing the run.
@@ -39,7 +37,7 @@ export function approvalFilter(options: ApprovalOptions = {}): Filter {
   const given = options.tools ?? [{ name: '*', optional: true }];
   const conditions = toConditions<ApprovalConditions>(given, TOOLS, {
     reason: optionRule.name,
-    approvers: optionRule.defined(APPROVERS),
+    approvers: optionRule.defined(wholeNumberFrom(1)),
   });
   // Of several rules that match, the strictest applies.
   conditions.sort((a, b) => (b.approvers ?? 0) - (a.approvers ?? 0));

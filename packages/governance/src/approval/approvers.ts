@@ -1,6 +1,9 @@
 import type { Decision } from 'kernel-filters';
 
-export const namesIn = ({ by }: Decision): string[] => [by || []].flat();
+export function namesIn({ by }: Decision): string[] {
+  if (!by) return [];
+  return typeof by === 'string' ? [by] : [...by];
+}
 
 /** "Ann" and "ann " are not two people. */
 const personOf = (name: string): string => name.normalize('NFKC').trim().toLowerCase();

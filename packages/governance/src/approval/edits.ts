@@ -1,13 +1,7 @@
-import type {
-  Arguments,
-  AutoFunctionInvocationContext,
-  FunctionInvocationContext,
-  Next,
-} from 'kernel-filters';
+import type { Arguments, FunctionInvocationContext, Next } from 'kernel-filters';
+import { type CallContext, callContextOf } from '../call-context.js';
 import type { Issuer } from './claim.js';
-import type { ApprovalNeed } from './judge.js';
-
-type CallContext = FunctionInvocationContext | AutoFunctionInvocationContext;
+import type { ApprovalNeed } from './gate.js';
 
 /** Arguments that `decide` wrote. The call starts again with them, so that every filter judges them. */
 export interface Edit {
@@ -23,12 +17,12 @@ const edits = new WeakMap<CallContext, Edit>();
 
 /** The edit with which this call has started again, if it has. */
 export function restartedWith(context: FunctionInvocationContext): Edit | undefined {
-  const edit = edits.get(context.toolCall ?? context);
+  const edit = edits.get(callContextOf(context));
   return edit?.hasRestarted ? edit : undefined;
 }
 
 export function endForRestart(context: FunctionInvocationContext, edit: Edit): void {
-  edits.set(context.toolCall ?? context, edit);
+  edits.set(callContextOf(context), edit);
   context.block('The approver changed its arguments, so it starts again with them.');
 }
 

@@ -7,30 +7,14 @@ import {
   raceAbort,
 } from 'kernel-filters';
 import { callOf } from '../call-rules.js';
-import { digest } from '../fingerprint.js';
+import { callText, digest } from '../fingerprint.js';
+import { andThen, type Later, unlessAborted } from '../later.js';
 import { describeMissing, namesIn, otherPeople } from './approvers.js';
 import type { Claim, Issuer } from './claim.js';
 import { type Decide, toDecision } from './decide.js';
+import type { ApprovalNeed } from './gate.js';
 import { textAtResume } from './resume-parts.js';
 import { callerPrint, issueTicket } from './tickets.js';
-
-/** Why a call must be approved, and by whom. */
-export interface ApprovalNeed {
-  /** The approver, the model and the audit log read it, so it must quote no value. */
-  readonly reason?: string;
-  /** The id of the rule that asks. */
-  readonly id?: string;
-  /** How many people other than the requester must approve, by name. Default 0: any yes will do. */
-  readonly approvers?: number;
-}
-
-/** A call as one filter met it. */
-export interface Case {
-  readonly context: FunctionInvocationContext;
-  readonly need: ApprovalNeed;
-  /** The call's `callText`. */
-  readonly text: string;
-}
 
 const NOT_APPROVED = 'It was not approved.';
 const DOES_NOT_COUNT = 'The yes named nobody new, other than the requester.';
@@ -52,26 +36,35 @@ export class Judge {
   }
 
   /** Asks while the run waits. Gives the decision if it lets the call run. */
-  async ask(found: Case, decide: Decide): Promise<Decision | undefined> {
-    const { context, need } = found;
+  ask(
+    context: FunctionInvocationContext,
+    need: ApprovalNeed,
+    decide: Decide,
+  ): Later<Decision | undefined> {
     const { reason, approvers = 0 } = need;
-    this.#announce(found, reason);
-    const answer = decide({ ...callOf(context), reason, approvers });
-    const given = await raceAbort(Promise.resolve(answer), context.signal);
-    const decision = toDecision(given, context.function.fullName);
-    if (!decision.approved) {
-      deny(context, decision);
+    this.#announce(context, need, reason);
+    const request = Object.assign(callOf(context), { reason, approvers });
+    const { name, signal } = request;
+    return andThen(unlessAborted(decide(request), signal), (answer) => {
+      const decision = toDecision(answer, name);
+      if (!decision.approved) {
+        deny(context, decision);
+        return undefined;
+      }
+      const people = this.#count(context, need, decision, []);
+      if (people.length >= approvers) return decision;
+      context.block(describeMissing(approvers - people.length, people.length > 0));
       return undefined;
-    }
-    const people = this.#count(found, decision, []);
-    if (people.length >= approvers) return decision;
-    context.block(describeMissing(approvers - people.length, people.length > 0));
-    return undefined;
+    });
   }
 
   /** Applies the decision that `resume` was given, and tells whether it lets the call run. */
-  async resume(found: Case, claim: Claim, id: string): Promise<boolean> {
-    const { context, need, text } = found;
+  async resume(
+    context: FunctionInvocationContext,
+    need: ApprovalNeed,
+    claim: Claim,
+    id: string,
+  ): Promise<boolean> {
     const { approvers = 0 } = need;
     const decision = context.resumption?.decision;
     const ticket = claim.vouchFor(id);
@@ -82,36 +75,44 @@ export class Judge {
       deny(context, decision);
       return false;
     }
+    const text = callText(context);
     const isUnchanged = ticket.call === digest(text);
     const earlier = (isUnchanged && ticket.approvedBy) || [];
     const isAsEdited = decision?.arguments !== undefined && textAtResume(context) === text;
     const isDecided = decision !== undefined && (isUnchanged || isAsEdited);
-    const people = isDecided ? this.#count(found, decision, earlier) : earlier;
+    const people = isDecided ? this.#count(context, need, decision, earlier) : earlier;
     if (isDecided && people.length >= approvers) return true;
-    this.pause(found, people);
+    this.pause(context, need, people);
     return false;
   }
 
-  pause(found: Case, approvedBy: readonly string[] = []): void {
-    const { context, need, text } = found;
+  pause(
+    context: FunctionInvocationContext,
+    need: ApprovalNeed,
+    approvedBy: readonly string[] = [],
+  ): void {
     const missing = (need.approvers ?? 0) - approvedBy.length;
     const whom = missing > 0 ? describeMissing(missing, approvedBy.length > 0) : undefined;
     const reason = join(need.reason, whom) || undefined;
-    this.#announce(found, reason);
+    this.#announce(context, need, reason);
     if (!context.canPause) {
       const remedy = `It needs approval, and cannot pause here. Give ${this.#owner} a "decide" function.`;
       return context.block(join(need.reason, remedy));
     }
     const { store, readCaller } = this.#issuer;
     const call = {
-      call: digest(text),
+      call: digest(callText(context)),
       caller: callerPrint(readCaller(context.state)),
       approvedBy: approvedBy.length > 0 ? approvedBy : undefined,
     };
     context.pause(issueTicket(call, store, this.#ttlMs), reason);
   }
 
-  #announce({ context, need }: Case, reason: string | undefined): void {
+  #announce(
+    context: FunctionInvocationContext,
+    need: ApprovalNeed,
+    reason: string | undefined,
+  ): void {
     const { id, approvers } = need;
     // Fails before anyone is asked, if nobody could be told from the requester.
     if (approvers) this.#readRequester(context.state);
@@ -119,7 +120,12 @@ export class Judge {
   }
 
   /** Records a yes. Gives the people whose yes counts, those of earlier resumes included. */
-  #count({ context, need }: Case, decision: Decision, earlier: readonly string[]): string[] {
+  #count(
+    context: FunctionInvocationContext,
+    need: ApprovalNeed,
+    decision: Decision,
+    earlier: readonly string[],
+  ): string[] {
     const names = [...earlier, ...namesIn(decision)];
     if (!need.approvers) {
       record(context, decision, names);

@@ -1,15 +1,15 @@
 import {
-  type AutoFunctionInvocationContext,
+  type ChatCompletionContext,
   type Filter,
   FilterOrder,
   type FunctionInvocationContext,
   raceAbort,
 } from 'kernel-filters';
+import { type CallContext, callContextOf } from '../call-context.js';
 import { callText } from '../fingerprint.js';
+import type { Later } from '../later.js';
 import { Claim, type Issuer } from './claim.js';
 import { nextWithRestart } from './edits.js';
-
-type CallContext = FunctionInvocationContext | AutoFunctionInvocationContext;
 
 const resumedTexts = new WeakMap<CallContext, string>();
 
@@ -19,7 +19,7 @@ function noteText(context: CallContext): void {
 
 /** A pending call's `callText` before users' filters met it: the approver's own arguments, if any. */
 export const textAtResume = (context: FunctionInvocationContext): string | undefined =>
-  resumedTexts.get(context.toolCall ?? context);
+  resumedTexts.get(callContextOf(context));
 
 /**
  * Sits outside users' filters, to restart a call that an approver changed, and so that filters of
@@ -44,29 +44,13 @@ export function outerPart(issuer: Issuer): Filter {
   };
 }
 
-async function spend(claim: Claim, signal: AbortSignal): Promise<void> {
+/** Uses up the ticket of the resumed run, if there is one, in which this work is about to begin. */
+export function spendTicket(
+  context: FunctionInvocationContext | ChatCompletionContext,
+): Later<void> {
+  const claim = Claim.around(context.stage === 'chat-completion' ? context.parent : context);
+  if (!claim) return undefined;
+  const { signal } = context;
   signal.throwIfAborted();
-  await raceAbort(claim.spend(), signal);
-}
-
-/** Sits next to the work, so that a run which ends before its first tool or request spends nothing. */
-export function ticketSpender(
-  onRun: (context: FunctionInvocationContext) => void | Promise<void>,
-): Filter {
-  return {
-    order: FilterOrder.seal,
-    onFunctionInvocation(context, next) {
-      context.allowStreaming();
-      const claim = context.function.kind === 'native' ? Claim.around(context) : undefined;
-      const ready = claim
-        ? spend(claim, context.signal).then(() => onRun(context))
-        : onRun(context);
-      return ready ? ready.then(() => next(context)) : next(context);
-    },
-    onChatCompletion(context, next) {
-      context.allowStreaming();
-      const claim = Claim.around(context.parent);
-      return claim ? spend(claim, context.signal).then(() => next(context)) : next(context);
-    },
-  };
+  return raceAbort(claim.spend(), signal);
 }

@@ -3,13 +3,6 @@ import { invalidOption, type KernelState, type OptionRule, optionRule } from 'ke
 /** A number, or a function that gives it for each caller, such as by plan. */
 export type Amount<State = KernelState> = number | ((state: State) => number);
 
-/** Unlike `optionRule.count` it refuses `Infinity`, which no store can hold. */
-export const wholeNumberFrom = (least: number): OptionRule =>
-  optionRule.where(
-    `a whole number from ${least}`,
-    (value) => Number.isSafeInteger(value) && (value as number) >= least,
-  );
-
 export const amountRule = (rule: OptionRule): OptionRule =>
   optionRule.anyOf(rule, optionRule.function);
 

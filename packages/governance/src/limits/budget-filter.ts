@@ -11,8 +11,9 @@ import {
   optionRule,
   type Usage,
 } from 'kernel-filters';
+import { wholeNumberFrom } from '../option-rules.js';
 import { type Account, type Allowance, PeriodAccount, type PeriodScope } from './account.js';
-import { type Amount, amountReader, amountRule, wholeNumberFrom } from './amount.js';
+import { type Amount, amountReader, amountRule } from './amount.js';
 import { estimateFromSize, estimateWith } from './estimate.js';
 import { memoryBudgets } from './ledger.js';
 import { PERIOD_RULE, type Period } from './period.js';

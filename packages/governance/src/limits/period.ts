@@ -1,5 +1,5 @@
 import { optionRule } from 'kernel-filters';
-import { wholeNumberFrom } from './amount.js';
+import { wholeNumberFrom } from '../option-rules.js';
 
 /** A calendar unit in UTC, or a number of milliseconds. */
 export type Period = 'minute' | 'hour' | 'day' | 'month' | number;

@@ -13,8 +13,10 @@ import {
   optionRule,
   selectFunctions,
 } from 'kernel-filters';
+import { andThen, type Later } from '../later.js';
+import { wholeNumberFrom } from '../option-rules.js';
 import { fromStore } from '../store-call.js';
-import { type Amount, amountReader, amountRule, wholeNumberFrom } from './amount.js';
+import { type Amount, amountReader, amountRule } from './amount.js';
 import { tryAgainIn } from './period.js';
 import { scopeKey } from './scope.js';
 import { memoryRateLimits } from './sliding-window.js';
@@ -81,16 +83,19 @@ export function rateLimitFilter(options: RateLimitOptions): Filter {
   const fixedLimit = typeof limit === 'number' ? limit : null;
   const identity = JSON.stringify([name, count, fixedLimit, windowMs, options.tools]);
 
-  async function admit(
+  function admit(
     context: FunctionInvocationContext | ChatCompletionContext,
     next: Next,
-  ): Promise<void> {
-    const key = `${identity}${isPerTool ? context.function.fullName : ''} ${keyOf(context.state)}`;
-    const most = limitFor(context.state);
-    const waitMs = most === 0 ? windowMs : await fromStore(() => store.hit(key, most, windowMs));
-    if (waitMs === 0) return next(context);
-    const rate = `${count.replace('-', ' ')} (${most} per ${windowMs / 1000} s)`;
-    context.block(`The rate limit for ${rate} is reached. ${tryAgainIn(waitMs)}`);
+  ): Later<void> {
+    const { state } = context;
+    const key = `${identity}${isPerTool ? context.function.fullName : ''} ${keyOf(state)}`;
+    const most = limitFor(state);
+    const answer = most === 0 ? windowMs : fromStore(() => store.hit(key, most, windowMs));
+    return andThen(answer, (waitMs) => {
+      if (waitMs === 0) return next();
+      const rate = `${count.replace('-', ' ')} (${most} per ${windowMs / 1000} s)`;
+      return context.block(`The rate limit for ${rate} is reached. ${tryAgainIn(waitMs)}`);
+    });
   }
 
   function isCounted(context: FunctionInvocationContext): boolean {

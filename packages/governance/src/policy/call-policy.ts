@@ -8,6 +8,7 @@ import {
 } from 'kernel-filters';
 import { type CallConditions, type CallRule, CallRules, toConditions } from '../call-rules.js';
 import { type IsUnchanged, watchArguments } from '../fingerprint.js';
+import { andThen, type Later } from '../later.js';
 import type { Enforcer, Verdict } from './verdict.js';
 
 const ALLOW = 'the "allow" of policyFilter';
@@ -37,20 +38,27 @@ export class CallPolicy {
     return this.#deny.named(name).some(asks) || Boolean(this.#allow?.named(name).some(asks));
   }
 
-  async judge(context: FunctionInvocationContext): Promise<Verdict> {
-    const { fullName } = context.function;
-    const denial = await this.#deny.find(context);
-    if (denial) return refuse(fullName, context.state, denial);
-    if (!this.#allow) return {};
-    const permit = await this.#allow.find(context);
-    return permit ? { id: permit.id } : refuse(fullName, context.state);
+  judge(context: FunctionInvocationContext): Later<Verdict> {
+    return andThen(this.#deny.find(context), (denial) =>
+      denial ? refuse(context.function.fullName, context.state, denial) : this.#permit(context),
+    );
   }
 
   /** The refusal that this caller would get whatever the arguments, if there is one. */
   standingRefusal(name: string, state: KernelState): Verdict | undefined {
-    const denial = this.#deny.candidates(name, state).find(({ when }) => !when);
+    const allow = this.#allow;
+    const deny = this.#deny;
+    const denial = deny.named(name).find((rule) => !rule.when && deny.appliesTo(rule, state));
     if (denial) return refuse(name, state, denial);
-    return this.#allow?.candidates(name, state).length === 0 ? refuse(name, state) : undefined;
+    const mayBeAllowed = !allow || allow.named(name).some((rule) => allow.appliesTo(rule, state));
+    return mayBeAllowed ? undefined : refuse(name, state);
+  }
+
+  #permit(context: FunctionInvocationContext): Later<Verdict> {
+    if (!this.#allow) return {};
+    return andThen(this.#allow.find(context), (permit) =>
+      permit ? { id: permit.id } : refuse(context.function.fullName, context.state),
+    );
   }
 }
 
@@ -66,24 +74,28 @@ function refuse(name: string, state: KernelState, denial?: CallConditions): Verd
 export function callGuards(policy: CallPolicy, enforce: Enforcer): Filter[] {
   const judged = new WeakMap<FunctionInvocationContext, IsUnchanged>();
 
-  async function guard(context: FunctionInvocationContext, next: Next): Promise<void> {
+  const judge = (context: FunctionInvocationContext): Later<Verdict> => policy.judge(context);
+
+  function guard(context: FunctionInvocationContext, next: Next): Later<void> {
     const isUnchanged =
       policy.dependsOnArguments(context.function.fullName) && watchArguments(context);
-    await enforce(context, () => policy.judge(context));
-    if (isUnchanged && context.status !== 'blocked') judged.set(context, isUnchanged);
-    await next(context);
+    return andThen(enforce(context, judge), (mayGoOn) => {
+      if (!mayGoOn) return undefined;
+      if (isUnchanged) judged.set(context, isUnchanged);
+      return next();
+    });
   }
 
-  function guardFirst(context: FunctionInvocationContext, next: Next): Promise<void> {
+  function guardFirst(context: FunctionInvocationContext, next: Next): Later<void> {
     context.allowStreaming();
     policy.checkNames(context);
-    return context.function.kind === 'inline' ? next(context) : guard(context, next);
+    return context.function.kind === 'inline' ? next() : guard(context, next);
   }
 
-  function guardIfChanged(context: FunctionInvocationContext, next: Next): Promise<void> {
+  function guardIfChanged(context: FunctionInvocationContext, next: Next): Later<void> {
     context.allowStreaming();
     const isUnchanged = judged.get(context);
-    return !isUnchanged || isUnchanged(context) ? next(context) : guard(context, next);
+    return !isUnchanged || isUnchanged(context) ? next() : guard(context, next);
   }
 
   const first = { order: FilterOrder.policy, onFunctionInvocation: guardFirst };

@@ -7,6 +7,7 @@ import {
   type Next,
 } from 'kernel-filters';
 import { toBoolean } from '../call-rules.js';
+import { andThen, type Later } from '../later.js';
 import type { Enforcer, Verdict } from './verdict.js';
 
 export type ModelPredicate<State = KernelState> = (request: {
@@ -19,26 +20,28 @@ export type ModelPredicate<State = KernelState> = (request: {
 export function modelPolicy(isAllowed: ModelPredicate, enforce: Enforcer): Filter[] {
   const judged = new WeakMap<ChatCompletionContext, ChatModel>();
 
-  async function judge({ model, state, signal }: ChatCompletionContext): Promise<Verdict> {
+  function judge({ model, state, signal }: ChatCompletionContext): Later<Verdict> {
     const { name } = model;
     const answer = isAllowed({ model, state, signal });
-    if (await toBoolean(answer, signal, 'The "models" of policyFilter', name))
-      return { model: name };
-    return { model: name, refusal: `The model "${name}" is not allowed.` };
+    return andThen(toBoolean(answer, signal, 'The "models" of policyFilter', name), (isYes) => ({
+      model: name,
+      refusal: isYes ? undefined : `The model "${name}" is not allowed.`,
+    }));
   }
 
-  async function guard(context: ChatCompletionContext, next: Next): Promise<void> {
+  function guard(context: ChatCompletionContext, next: Next): Later<void> {
     context.allowStreaming();
     const { model } = context;
-    await enforce(context, () => judge(context));
-    if (context.status !== 'blocked') judged.set(context, model);
-    await next(context);
+    return andThen(enforce(context, judge), (mayGoOn) => {
+      if (!mayGoOn) return undefined;
+      judged.set(context, model);
+      return next();
+    });
   }
 
-  function guardIfSwapped(context: ChatCompletionContext, next: Next): Promise<void> {
-    if (judged.get(context) !== context.model) return guard(context, next);
+  function guardIfSwapped(context: ChatCompletionContext, next: Next): Later<void> {
     context.allowStreaming();
-    return next(context);
+    return judged.get(context) === context.model ? next() : guard(context, next);
   }
 
   return [

@@ -1,4 +1,5 @@
 import type { ChatCompletionContext, FunctionInvocationContext } from 'kernel-filters';
+import { andThen, type Later } from '../later.js';
 
 /** What a policy says of one call or request. */
 export interface Verdict {
@@ -10,32 +11,39 @@ export interface Verdict {
   readonly model?: string;
 }
 
-type Context = FunctionInvocationContext | ChatCompletionContext;
-
-/** Reaches a verdict, records it and acts on it. After a block, `next` does nothing. */
-export type Enforcer = (context: Context, judge: () => Promise<Verdict>) => Promise<void>;
+/** Reaches a verdict, records it and acts on it. Tells whether the work may go on. */
+export type Enforcer = <Context extends FunctionInvocationContext | ChatCompletionContext>(
+  context: Context,
+  judge: (context: Context) => Later<Verdict>,
+) => Later<boolean>;
 
 export function enforcer(version: string | undefined): Enforcer {
-  return async (context, judge) => {
-    const { refusal, id, model } = await judge();
-    if (refusal !== undefined) {
-      context.annotate('rule', { effect: 'block', id, version, model });
-      context.block(refusal);
-    } else if (id !== undefined || version !== undefined) {
-      context.annotate('rule', { effect: 'allow', id, version, model });
-    }
-  };
+  return (context, judge) =>
+    andThen(judge(context), ({ refusal, id, model }) => {
+      if (refusal !== undefined) {
+        context.annotate('rule', { effect: 'block', id, version, model });
+        context.block(refusal);
+      } else if (id !== undefined || version !== undefined) {
+        context.annotate('rule', { effect: 'allow', id, version, model });
+      }
+      return refusal === undefined;
+    });
 }
+
+/** The error's own message may quote the arguments. */
+const THREW: Verdict = { refusal: 'A rule threw an error, which would have failed the run.' };
 
 /** Stops nothing, not even where a rule throws. */
 export function shadowEnforcer(version: string | undefined): Enforcer {
   return async (context, judge) => {
-    const { refusal, id, model } = await judge().catch((): Verdict => {
+    let verdict = THREW;
+    try {
+      verdict = await judge(context);
+    } catch {
       context.signal.throwIfAborted();
-      // The error's own message may quote the arguments.
-      return { refusal: 'A rule threw an error, which would have failed the run.' };
-    });
-    if (refusal !== undefined)
-      context.annotate('would-block', { reason: refusal, id, version, model });
+    }
+    const { refusal: reason, id, model } = verdict;
+    if (reason !== undefined) context.annotate('would-block', { reason, id, version, model });
+    return true;
   };
 }
