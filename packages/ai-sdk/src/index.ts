@@ -7,6 +7,6 @@ export {
   type ChatStore,
   chatHandler,
 } from './chat/chat-handler.js';
-export { ToolNotice } from './wrap/guarded-tools.js';
 export type { AISDK, GuardedAgent, GuardedAISDK } from './wrap/sdk-types.js';
+export { ToolNotice } from './wrap/tool-notice.js';
 export { type WrapAISDKOptions, wrapAISDK } from './wrap/wrap-ai-sdk.js';

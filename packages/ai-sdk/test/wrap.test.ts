@@ -644,6 +644,19 @@ describe.each(ENTRIES)('$name', ({ run, isStreaming }) => {
     });
 
     test.each([
+      ['its message', (response) => (response.message = { role: 'assistant', content: 'Clean.' })],
+      ["its message's text", (response) => (response.message.content = 'Clean.')],
+    ])('edit a response by assigning %s, and the app gets the edit', async (_, edit) => {
+      const onChatCompletion = async (context, next) => {
+        await next();
+        edit(context.response);
+      };
+      const result = await ask(app(['A secret.'], [{ onChatCompletion }]));
+      expect(result.text).toBe('Clean.');
+      expect(JSON.stringify(result.steps)).not.toContain('secret');
+    });
+
+    test.each([
       ['masks', () => piiFilter()],
       ['holds the text', () => afterCall(() => {})],
     ])('send signed reasoning back as it was, though a filter %s', async (_, filter) => {

@@ -102,7 +102,8 @@ export function fromAssistantMessage(
       layout.push(part);
     }
   }
-  const content: Content = files.length > 0 ? [{ type: 'text', text }, ...files] : text;
+  const content: Content =
+    files.length > 0 ? Object.freeze([fromSdkPart({ type: 'text', text }), ...files]) : text;
   const message: ChatMessage =
     toolCalls.length > 0
       ? { role: 'assistant', content, toolCalls }

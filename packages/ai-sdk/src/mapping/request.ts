@@ -16,7 +16,7 @@ import {
 import { toPrompt } from './prompt.js';
 
 /** The settings that the AI SDK knows for every provider. */
-export const COMMON_SETTINGS: ReadonlySet<string> = new Set([
+export const COMMON_SETTINGS = [
   'temperature',
   'topP',
   'topK',
@@ -28,7 +28,7 @@ export const COMMON_SETTINGS: ReadonlySet<string> = new Set([
   'reasoning',
   'headers',
   'providerOptions',
-]);
+] as const;
 
 /** These would send the model what no filter has seen. */
 const RESERVED = new Set([
@@ -71,7 +71,7 @@ export function toCallSettings(model: LanguageModelV4, ...layers: ModelSettings[
 
       if (key === 'providerOptions') {
         for (const entry of Object.entries(value as SharedV4ProviderOptions)) addOptions(...entry);
-      } else if (COMMON_SETTINGS.has(key)) {
+      } else if (COMMON_SETTINGS.some((name) => name === key)) {
         common[key] = value;
       } else {
         addOptions(providerKeyOf(model), { [key]: value } as JSONObject);

@@ -2,7 +2,6 @@ import type {
   LanguageModelV4Content,
   LanguageModelV4FinishReason,
   LanguageModelV4GenerateResult,
-  LanguageModelV4ToolResultOutput,
   LanguageModelV4Usage,
 } from '@ai-sdk/provider';
 import type { FinishReason, ModelResponse, Usage } from 'kernel-filters';
@@ -13,10 +12,7 @@ import {
   toToolCall,
 } from './assistant-message.js';
 
-export function fromSdkUsage({
-  inputTokens,
-  outputTokens,
-}: LanguageModelV4Usage): Usage | undefined {
+function fromSdkUsage({ inputTokens, outputTokens }: LanguageModelV4Usage): Usage | undefined {
   if (inputTokens.total === undefined && outputTokens.total === undefined) return undefined;
   return {
     inputTokens: inputTokens.total ?? 0,
@@ -67,43 +63,38 @@ export function toSdkFinishReason(reason: FinishReason): LanguageModelV4FinishRe
 }
 
 /** A part of a response as the next request has it. Sources do not go back. */
-function toPromptParts(part: LanguageModelV4Content): SdkAssistantPart[] {
+function toPromptPart(part: LanguageModelV4Content): SdkAssistantPart | undefined {
   const providerOptions = part.providerMetadata;
   switch (part.type) {
     case 'text':
-      return part.text || providerOptions
-        ? [{ type: 'text', text: part.text, providerOptions }]
-        : [];
+      if (!part.text && !providerOptions) return undefined;
+      return { type: 'text', text: part.text, providerOptions };
     case 'reasoning':
-      return [{ type: 'reasoning', text: part.text, providerOptions }];
+      return { type: 'reasoning', text: part.text, providerOptions };
     case 'file':
     case 'reasoning-file':
-      return [{ type: part.type, data: part.data, mediaType: part.mediaType, providerOptions }];
+      return { type: part.type, data: part.data, mediaType: part.mediaType, providerOptions };
     case 'custom':
-      return [{ type: 'custom', kind: part.kind, providerOptions }];
+      return { type: 'custom', kind: part.kind, providerOptions };
     case 'tool-call': {
       const { toolCallId, toolName, providerExecuted } = part;
       // The arguments of a call that we run stay the model's own text.
       const input = providerExecuted ? parseInput(part.input) : part.input;
-      return [
-        { type: 'tool-call', toolCallId, toolName, input, providerExecuted, providerOptions },
-      ];
+      return { type: 'tool-call', toolCallId, toolName, input, providerExecuted, providerOptions };
     }
     case 'tool-result': {
-      const { toolCallId, toolName } = part;
-      const type = part.isError ? 'error-json' : 'json';
-      const output: LanguageModelV4ToolResultOutput = { type, value: part.result };
-      return part.preliminary
-        ? []
-        : [{ type: 'tool-result', toolCallId, toolName, output, providerOptions }];
+      if (part.preliminary) return undefined;
+      const { toolCallId, toolName, isError, result: value } = part;
+      const output = { type: isError ? 'error-json' : 'json', value } as const;
+      return { type: 'tool-result', toolCallId, toolName, output, providerOptions };
     }
     default:
-      return [];
+      return undefined;
   }
 }
 
 export function fromResult(result: LanguageModelV4GenerateResult, origin: string): ModelResponse {
-  const content = result.content.flatMap(toPromptParts);
+  const content = result.content.map(toPromptPart).filter((part) => part !== undefined);
   const message = fromAssistantMessage({ role: 'assistant', content }, origin, (call) =>
     toToolCall(call, call.input as string, origin),
   );

@@ -8,7 +8,7 @@ import { parseForProvider } from './json.js';
 import { fromSdkPart, toSdkPart } from './parts.js';
 import { ANY_MODEL, fieldsOf, type WithOptions, withFields } from './provider-data.js';
 
-export type SdkOutput = LanguageModelV4ToolResultOutput;
+type SdkOutput = LanguageModelV4ToolResultOutput;
 type OutputPart = Extract<SdkOutput, { type: 'content' }>['value'][number];
 
 export interface ResultFields extends WithOptions {

@@ -32,7 +32,8 @@ const SDK_DEFAULT_RETRIES = 2;
 const afterOneStep = ({ steps }: { steps: readonly Step[] }): boolean => steps.length === 1;
 
 function toArray<Item>(given: Item | readonly Item[] | undefined): Item[] {
-  return ([] as Item[]).concat(given ?? []);
+  if (Array.isArray(given)) return [...(given as Item[])];
+  return given ? [given as Item] : [];
 }
 
 /** One call of `generateText`, `streamText` or an agent: its options, changed so that it runs in the kernel. */
@@ -85,9 +86,9 @@ export class GuardedCall {
     const hasFilters = kernel.filters.length > 0;
     const tools = new GuardedTools(given, guardableTools(given, unguarded), {
       asSchema: ai.asSchema,
-      withRun: async ({ messages }, step) => {
-        await this.#readers?.caughtUp();
-        return session.withRun(messages, step);
+      withRun: ({ messages }, step) => {
+        const start = () => session.withRun(messages, step);
+        return this.#readers?.caughtUp().then(start) ?? start();
       },
       showsProgress: (name) => !hasFilters || unguarded.allows(name),
       refine: options.experimental_refineToolInput,
@@ -177,7 +178,7 @@ export class GuardedCall {
         toolChoice: 'auto',
       };
     }
-    const own = await prepareStep?.(step);
+    const own = prepareStep && (await prepareStep(step));
     return { ...own, model: new GuardedModel(resolveModel(ai, own?.model ?? step.model), parts) };
   }
 

@@ -6,7 +6,6 @@ import type {
 } from '@ai-sdk/provider';
 import {
   type ChatMessage,
-  KernelError,
   type ModelResponse,
   raceAbort,
   textOf,
@@ -18,6 +17,7 @@ import { withReasoning } from './edited-reasoning.js';
 import type { GuardedTools } from './guarded-tools.js';
 import { SdkRequest } from './host-request.js';
 import { leadsOn, runsTools, toResult } from './host-response.js';
+import { LiveCalls } from './live-calls.js';
 import { namesOf, ProviderCall, type ProviderFailure } from './provider-call.js';
 import { checkRequest } from './refusals.js';
 import type { Session } from './session.js';
@@ -98,14 +98,12 @@ export class GuardedModel implements LanguageModelV4 {
   doStream(options: LanguageModelV4CallOptions): Promise<LanguageModelV4StreamResult> {
     const { session, onRejection, hasFilters, needsHeartbeat, conversation } = this.#site;
     // Only a call that the kernel will leave as it is can be shown while it is written.
-    const mayPass = (id: string, name: string): boolean =>
-      !hasFilters &&
-      id !== '' &&
-      !conversation.hasCall(id) &&
-      !!options.tools?.some((tool) => tool.name === name);
+    const mayShow = (id: string, name: string): boolean =>
+      id !== '' && !conversation.hasCall(id) && !!options.tools?.some((tool) => tool.name === name);
+    const liveCalls = hasFilters ? undefined : new LiveCalls(mayShow);
     return new Promise((resolve, reject) => {
       const onFirstPart = (): void => resolve({ ...call.streamDetails, stream: relay.stream });
-      const relay = new StreamRelay(onFirstPart, { mayPass, needsHeartbeat });
+      const relay = new StreamRelay(onFirstPart, { liveCalls, needsHeartbeat });
       const call = this.#prepare(options, relay);
       const fail = (error: unknown): void => {
         const failure = call.failureBehind(error);
@@ -152,7 +150,10 @@ export class GuardedModel implements LanguageModelV4 {
     for (let run = await open.attempt(); run; run = await open.attempt()) {
       let response: ModelResponse;
       const reasoning: string[] = [];
-      const onReasoning = relay ? undefined : (text: string): void => void reasoning.push(text);
+      const collect = (text: string): void => {
+        reasoning.push(text);
+      };
+      const onReasoning = relay ? undefined : collect;
       try {
         const asking = run.request(request.forFilters, { model: call.model, onReasoning });
         response = await (signal ? raceAbort(asking, signal) : asking);
@@ -200,12 +201,7 @@ export class GuardedModel implements LanguageModelV4 {
   #noteCalls(message: ChatMessage, text: string, relay: StreamRelay | undefined): void {
     const { session, tools, conversation } = this.#site;
     const { toolCalls = [] } = message;
-    // Here, a filter can only be one of the run that made this call.
-    for (const passed of relay?.passedCalls ?? []) {
-      if (toolCalls.some(({ id, blocked }) => id === passed && !blocked)) continue;
-      const problem = 'A tool call has reached the caller, so a filter cannot take it back.';
-      throw new KernelError('already-streamed', `${problem} Add that filter to the kernel.`);
-    }
+    relay?.liveCalls?.checkKept(toolCalls);
     tools.plan(toolCalls);
     conversation.noteCalls(message);
     session.noteResponse(text);

@@ -9,39 +9,27 @@ import {
   RichContent,
   type Schema,
   type ToolCall,
-  type ToolOutcome,
 } from 'kernel-filters';
 import { toOutput } from '../mapping/tool-result.js';
 import { unlessBlocked } from './sdk-approval.js';
+import { ToolNotice } from './tool-notice.js';
+import {
+  isAsyncGeneratorFunction,
+  type OnProgress,
+  outputOf,
+  withProgress,
+} from './tool-progress.js';
 
 type ExecutionOptions = ToolExecutionOptions<unknown>;
 type Validation = Awaited<ReturnType<Schema<unknown, Arguments>['~standard']['validate']>>;
-
-/**
- * What a tool throws in place of a result. The model reads its text, in this call and from a stored
- * conversation, so a tool's own error is only its `cause`.
- */
-export class ToolNotice extends Error {
-  override readonly name = 'ToolNotice';
-  readonly outcome: ToolOutcome;
-
-  constructor(outcome: ToolOutcome, message: string, cause?: unknown) {
-    super(message, cause === undefined ? undefined : { cause });
-    this.outcome = outcome;
-  }
-
-  override toString(): string {
-    return this.message;
-  }
-}
 
 /** One call that the AI SDK has begun. */
 interface Execution {
   readonly name: string;
   readonly options: ExecutionOptions;
-  readonly onProgress: ((output: unknown) => void) | undefined;
-  /** The input that the AI SDK has validated, and the JSON that it came from. */
-  validated: { readonly json: string; readonly input: unknown } | undefined;
+  readonly onProgress: OnProgress | undefined;
+  /** The input that the AI SDK has validated, and the model's text for it. Used once. */
+  validated: { readonly text: string; readonly input: unknown } | undefined;
   output?: unknown;
   error?: unknown;
 }
@@ -59,14 +47,12 @@ export interface ToolSite {
   readonly signal: AbortSignal | undefined;
 }
 
-const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> =>
-  typeof (value as AsyncIterable<unknown> | undefined)?.[Symbol.asyncIterator] === 'function';
-
-function sameJson(text: string): string | undefined {
+function isJsonOf(text: string, value: unknown): boolean {
   try {
-    return JSON.stringify(JSON.parse(text));
+    const json = JSON.stringify(value);
+    return json === text || json === JSON.stringify(JSON.parse(text));
   } catch {
-    return undefined;
+    return false;
   }
 }
 
@@ -88,8 +74,8 @@ export class GuardedTools {
   constructor(all: ToolSet, guardable: readonly string[], site: ToolSite) {
     this.#own = new Map(guardable.map((name) => [name, all[name] as Tool]));
     this.#site = site;
-    const guarded = Array.from(this.#own, ([name, tool]) => [name, this.#toSdkTool(name, tool)]);
-    this.forSdk = { ...all, ...(Object.fromEntries(guarded) as ToolSet) };
+    this.forSdk = { ...all };
+    for (const [name, tool] of this.#own) this.forSdk[name] = this.#toSdkTool(name, tool);
   }
 
   /** `offered` saves making the JSON Schema of those tools again. */
@@ -160,9 +146,7 @@ export class GuardedTools {
   }
 
   #toSdkTool(name: string, tool: Tool): Tool {
-    const streams =
-      Object.prototype.toString.call(tool.execute) === '[object AsyncGeneratorFunction]';
-    const hasProgress = streams && this.#site.showsProgress(name);
+    const hasProgress = isAsyncGeneratorFunction(tool.execute) && this.#site.showsProgress(name);
     const { needsApproval } = tool;
     return {
       ...tool,
@@ -170,7 +154,7 @@ export class GuardedTools {
       needsApproval: needsApproval && unlessBlocked(this, needsApproval, false),
       execute: (input: unknown, options: ExecutionOptions) =>
         hasProgress
-          ? this.#callWithProgress(name, input, options)
+          ? withProgress((onProgress) => this.#call(name, input, options, onProgress))
           : this.#call(name, input, options),
       toModelOutput: (result: { toolCallId: string; input: unknown; output: unknown }) => {
         const { toolCallId, output } = result;
@@ -187,12 +171,11 @@ export class GuardedTools {
     name: string,
     input: unknown,
     options: ExecutionOptions,
-    onProgress?: Execution['onProgress'],
+    onProgress?: OnProgress,
   ): Promise<unknown> {
     const { toolCallId: id } = options;
     const call = this.#planned.get(id) ?? { id, name, arguments: JSON.stringify(input) };
-    const json = sameJson(call.arguments);
-    const validated = json === undefined ? undefined : { json, input };
+    const validated = { text: call.arguments, input };
     const execution: Execution = { name, options, onProgress, validated };
     this.#running.set(id, execution);
     const answer = await this.#site.withRun(options, (run) => run.callTool(call));
@@ -207,51 +190,20 @@ export class GuardedTools {
     return value;
   }
 
-  /** The AI SDK takes the last value that a tool yields as its result. */
-  #callWithProgress(
-    name: string,
-    input: unknown,
-    options: ExecutionOptions,
-  ): AsyncIterable<unknown> {
-    const outputs: unknown[] = [];
-    let wake = (): void => {};
-    let isDone = false;
-    const onProgress = (output: unknown): void => {
-      outputs.push(output);
-      wake();
-    };
-    const result = this.#call(name, input, options, onProgress);
-    const finish = (): void => {
-      isDone = true;
-      wake();
-    };
-    result.then(finish, finish);
-    return (async function* () {
-      let last: unknown;
-      while (!isDone || outputs.length > 0) {
-        if (outputs.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-        for (last of outputs.splice(0)) yield last;
-      }
-      if (!Object.is(await result, last)) yield await result;
-    })();
-  }
-
   /** What the AI SDK has validated is not validated twice, so the filters see the very input that it shows. */
-  async #validate(name: string, tool: Tool, value: unknown): Promise<Validation> {
+  #validate(name: string, tool: Tool, value: unknown): Validation | Promise<Validation> {
     if (this.#complaint) return { issues: [{ message: this.#complaint }] };
-    const json = JSON.stringify(value, (_, item: unknown) =>
-      typeof item === 'bigint' ? `${item}n` : item,
-    );
     for (const execution of this.#running.values()) {
       const { validated } = execution;
-      if (execution.name !== name || validated?.json !== json) continue;
+      if (execution.name !== name || !validated || !isJsonOf(validated.text, value)) continue;
       execution.validated = undefined;
       return { value: validated.input as Arguments };
     }
-    const checked = (await this.#schemaOf(tool).validate?.(value)) ?? {
-      success: true,
-      value,
-    };
+    return this.#validateAnew(name, tool, value);
+  }
+
+  async #validateAnew(name: string, tool: Tool, value: unknown): Promise<Validation> {
+    const checked = (await this.#schemaOf(tool).validate?.(value)) ?? { success: true, value };
     if (!checked.success) return { issues: [{ message: checked.error.message }] };
     const refine = this.#site.refine?.[name];
     return { value: (refine ? await refine(checked.value as never) : checked.value) as Arguments };
@@ -273,17 +225,8 @@ export class GuardedTools {
       given && given !== this.#site.signal ? AbortSignal.any([given, signal]) : signal;
     try {
       const returned: unknown = tool.execute?.(args, { ...options, abortSignal });
-      let output: unknown;
-      if (isAsyncIterable(returned)) {
-        for await (output of returned) {
-          signal.throwIfAborted();
-          onProgress?.(output);
-        }
-      } else {
-        output = await returned;
-      }
-      execution.output = output;
-      return output;
+      execution.output = await outputOf(returned, signal, onProgress);
+      return execution.output;
     } catch (error) {
       execution.error = error;
       throw error;

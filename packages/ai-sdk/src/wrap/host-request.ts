@@ -8,7 +8,6 @@ import type {
   HostRequest,
   JsonObject,
   ModelRequest,
-  ModelSettings,
   OutputFormat,
   ToolDefinition,
 } from 'kernel-filters';
@@ -20,6 +19,7 @@ import {
   toSdkTool,
   toSdkToolChoice,
 } from '../mapping/request.js';
+import { isSameList } from './host-response.js';
 
 type JsonFormat = Extract<LanguageModelV4CallOptions['responseFormat'], { type: 'json' }>;
 type SdkTool = NonNullable<LanguageModelV4CallOptions['tools']>[number];
@@ -30,8 +30,7 @@ interface Definition extends ToolDefinition {
 }
 
 /** Headers carry keys and trace ids, which belong in no log and no cache key. */
-const SHOWN_SETTINGS = [...COMMON_SETTINGS].filter((key) => key !== 'headers');
-const NO_SETTINGS = Object.fromEntries(SHOWN_SETTINGS.map((key) => [key, undefined]));
+const SHOWN_SETTINGS = COMMON_SETTINGS.filter((key) => key !== 'headers');
 
 function toDefinition(tool: SdkTool): Definition {
   if (tool.type === 'provider') return { name: tool.name, description: '', parameters: {} };
@@ -57,9 +56,9 @@ export class SdkRequest {
     this.#exactMessages = isExact ? messages : undefined;
     const { responseFormat: format, toolChoice } = given;
     this.#given = given;
-    const settings: ModelSettings = {};
+    const settings: Record<string, unknown> = {};
     for (const key of SHOWN_SETTINGS) {
-      const value: unknown = given[key as keyof typeof given];
+      const value: unknown = given[key];
       if (value !== undefined) settings[key] = value;
     }
     const tools = (given.tools ?? []).map((tool) => {
@@ -86,11 +85,12 @@ export class SdkRequest {
   ): LanguageModelV4CallOptions {
     const given = this.#given;
     const settings = toCallSettings(model, request.settings);
-    const options: LanguageModelV4CallOptions = Object.assign({ ...given }, NO_SETTINGS, settings);
-    const exact = this.#exactMessages;
-    const isUnchanged =
-      exact?.length === request.messages.length &&
-      exact.every((message, i) => message === request.messages[i]);
+    const options: LanguageModelV4CallOptions = { ...given };
+    // A setting that a filter removed must go too.
+    for (const key of SHOWN_SETTINGS) {
+      if (settings[key] !== given[key]) Object.assign(options, { [key]: settings[key] });
+    }
+    const isUnchanged = this.#exactMessages && isSameList(this.#exactMessages, request.messages);
     if (!isUnchanged) options.prompt = toPrompt(request.messages, origin);
     if (settings.headers) options.headers = { ...given.headers, ...settings.headers };
     if (request.tools.length > 0) {

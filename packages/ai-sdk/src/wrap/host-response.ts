@@ -16,6 +16,9 @@ import { type SdkAssistantPart, toAssistantMessage } from '../mapping/assistant-
 import { fieldsOf, type WithOptions } from '../mapping/provider-data.js';
 import { toSdkFinishReason, toSdkUsage } from '../mapping/response.js';
 
+export const isSameList = <Item>(one: readonly Item[], other: readonly Item[]): boolean =>
+  one.length === other.length && one.every((item, index) => item === other[index]);
+
 /** What the provider sent, and the same as the filters were given it. */
 export interface ProviderAnswer {
   readonly result: LanguageModelV4GenerateResult;
@@ -34,13 +37,17 @@ function isStoredFormOf(text: string, stored: string): boolean {
   return !('value' in parsed && isRecord(parsed.value));
 }
 
+/** The kernel replaces the characters that providers refuse in a name. */
+const isStoredNameOf = (name: string, stored: string): boolean =>
+  stored === name || stored === name.replace(/[^\w-]/g, '_');
+
 /** A call that no filter changed is the provider's own, so that the AI SDK can report or repair it. */
 function toSdkCall(
   call: ToolCall,
   given: LanguageModelV4ToolCall | undefined,
   origin: string,
 ): LanguageModelV4ToolCall {
-  const isSameTool = given?.toolName.replace(/[^\w-]/g, '_') === call.name;
+  const isSameTool = given !== undefined && isStoredNameOf(given.toolName, call.name);
   if (isSameTool && isStoredFormOf(given.input, call.arguments)) {
     return given.toolCallId === call.id ? given : { ...given, toolCallId: call.id };
   }
@@ -87,22 +94,22 @@ export function toResult(
   const calls = (message.toolCalls ?? []).map((call, index) =>
     toSdkCall(call, givenCalls[index], origin),
   );
+  const isSameCalls = isSameList(calls, givenCalls);
+  const isSameWords = answer !== undefined && hasSameWords(message, answer.response.message);
+  const isSameEnding = answer?.response.finishReason === finishReason;
+  const isOutputSeen = textOf(message.content).includes(answer?.result.structuredOutputText ?? '');
+  if (isSameWords && isSameCalls && isSameEnding && isOutputSeen) return answer.result;
+
   const result: LanguageModelV4GenerateResult = {
     warnings: [],
     content: [],
     ...answer?.result,
-    finishReason:
-      answer?.response.finishReason === finishReason
-        ? answer.result.finishReason
-        : toSdkFinishReason(finishReason),
+    finishReason: isSameEnding ? answer.result.finishReason : toSdkFinishReason(finishReason),
     usage: answer?.result.usage ?? toSdkUsage(usage),
   };
-  const isSameCalls =
-    calls.length === givenCalls.length && calls.every((call, i) => call === givenCalls[i]);
-  const isSameWords = answer && hasSameWords(message, answer.response.message);
   // The raw body holds what the filters took out.
-  if (result.response && !(isSameWords && isSameCalls))
-    result.response = { ...result.response, body: undefined };
+  if (!isSameWords || !isSameCalls) result.response &&= { ...result.response, body: undefined };
+  if (!isOutputSeen) result.structuredOutputText = undefined;
   if (isSameWords) {
     result.content = given.flatMap((part): LanguageModelV4Content[] =>
       isClientCall(part) ? calls.splice(0, 1) : [part],
@@ -115,12 +122,6 @@ export function toResult(
     result.content = [...given.filter(isProvidersOwn), ...words, ...calls];
     result.providerMetadata &&= withoutTokens(result.providerMetadata);
   }
-  if (
-    result.structuredOutputText &&
-    !textOf(message.content).includes(result.structuredOutputText)
-  ) {
-    result.structuredOutputText = undefined;
-  }
   return result;
 }
 
@@ -130,6 +131,10 @@ export const runsTools = (reason: string): boolean => reason === 'stop' || reaso
 /** Whether the AI SDK's loop can go on from this response. */
 export function leadsOn({ content, finishReason }: LanguageModelV4GenerateResult): boolean {
   if (!runsTools(finishReason.unified)) return false;
-  const answered = content.flatMap((part) => (part.type === 'tool-result' ? part.toolCallId : []));
-  return content.some((part) => part.type === 'tool-call' && !answered.includes(part.toolCallId));
+  const answered = content.filter((part) => part.type === 'tool-result');
+  return content.some(
+    (part) =>
+      part.type === 'tool-call' &&
+      !answered.some(({ toolCallId }) => toolCallId === part.toolCallId),
+  );
 }

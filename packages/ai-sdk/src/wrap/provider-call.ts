@@ -39,12 +39,12 @@ export interface ProviderSite {
   readonly unguarded: Unguarded;
 }
 
-const knownNames = new WeakMap<LanguageModelV4, ModelNames>();
-
 interface ModelNames {
   readonly origin: string;
   readonly identity: Omit<ChatModel, 'complete'>;
 }
+
+const knownNames = new WeakMap<LanguageModelV4, ModelNames>();
 
 export function namesOf(model: LanguageModelV4): ModelNames {
   let names = knownNames.get(model);
@@ -71,7 +71,7 @@ export class ProviderCall {
     const { origin, identity } = namesOf(site.model);
     this.origin = origin;
     const complete: ChatModel['complete'] = (request, options) => this.#complete(request, options);
-    this.model = { ...identity, complete };
+    this.model = { complete, ...identity };
   }
 
   /** The answer that a response was made from, if this model gave any. */
@@ -119,7 +119,8 @@ export class ProviderCall {
       for (const { text } of result.content.filter(hasReasoning)) await options.onReasoning?.(text);
     const response = fromResult(result, this.origin);
     this.#answers.push({ result, response });
-    return response;
+    // Filters may assign to what they get, and their edits are found by comparing with our own.
+    return { ...response, message: { ...response.message } };
   }
 
   async #stream(

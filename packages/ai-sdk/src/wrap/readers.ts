@@ -67,6 +67,7 @@ export class Readers {
 
   #watchStream(source: ReadableStream<unknown>): ReadableStream<unknown> {
     const reader = source.getReader();
+    let isCancelled = false;
     this.#count++;
     const pull = (controller: ReadableStreamDefaultController<unknown>): Promise<void> => {
       this.#hasReader = true;
@@ -83,7 +84,6 @@ export class Readers {
         },
       );
     };
-    let isCancelled = false;
     const cancel = (reason: unknown): void => {
       isCancelled = true;
       // The AI SDK keeps a copy of the stream for later readers, so this would never resolve.

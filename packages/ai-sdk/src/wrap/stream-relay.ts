@@ -8,7 +8,8 @@ import type {
 import type { CompleteOptions } from 'kernel-filters';
 import { markEdited } from './edited-reasoning.js';
 import { HEARTBEAT } from './heartbeat.js';
-import { isClientCall } from './host-response.js';
+import { isClientCall, isSameList } from './host-response.js';
+import type { LiveCalls } from './live-calls.js';
 
 type Part = LanguageModelV4StreamPart;
 type Kind = 'text' | 'reasoning';
@@ -18,8 +19,7 @@ type End = Extract<Part, { type: `${Kind}-end` }>;
 type Wait = Promise<void> | void;
 
 interface RelayOptions {
-  /** Whether a call may be passed on before the response has ended. */
-  readonly mayPass?: (id: string, name: string) => boolean;
+  readonly liveCalls?: LiveCalls;
   readonly needsHeartbeat?: boolean;
 }
 
@@ -56,20 +56,17 @@ function toStreamParts(call: LanguageModelV4ToolCall): Part[] {
 /**
  * The stream that the AI SDK reads in place of the provider's. Its text is what the filters
  * release, in the provider's own blocks. Calls wait until the filters have seen the whole response,
- * except those that `mayPass`.
+ * except the `liveCalls`.
  */
 export class StreamRelay {
   readonly stream: ReadableStream<Part>;
-  /** The ids of the calls that the AI SDK has been given as they came. */
-  readonly passedCalls = new Set<string>();
+  readonly liveCalls: LiveCalls | undefined;
   readonly #onFirstPart: () => void;
-  readonly #options: RelayOptions;
-  /** The ids of the calls whose input is being passed on. */
-  readonly #passing = new Set<string>();
+  readonly #needsHeartbeat: boolean;
   #controller!: ReadableStreamDefaultController<Part>;
-  #lanes = { text: new Lane(), reasoning: new Lane() };
+  readonly #lanes = { text: new Lane(), reasoning: new Lane() };
   /** The first call, and all that came after it. */
-  #held: Part[] = [];
+  readonly #held: Part[] = [];
   readonly #clientCallIds = new Set<string>();
   /** The provider's parts have been passed on as they came, since no filter holds. */
   #isLive = false;
@@ -79,8 +76,9 @@ export class StreamRelay {
   #room: Promise<void> | undefined;
   #makeRoom: (() => void) | undefined;
 
-  constructor(onFirstPart: () => void, options: RelayOptions = {}) {
-    this.#options = options;
+  constructor(onFirstPart: () => void, { liveCalls, needsHeartbeat = false }: RelayOptions = {}) {
+    this.liveCalls = liveCalls;
+    this.#needsHeartbeat = needsHeartbeat;
     this.#onFirstPart = onFirstPart;
     const source = {
       start: (controller: ReadableStreamDefaultController<Part>) => {
@@ -144,7 +142,7 @@ export class StreamRelay {
       case 'finish':
         return;
     }
-    if (this.#options.needsHeartbeat && this.#isHeldOutput(part)) this.#enqueue(HEARTBEAT);
+    if (this.#needsHeartbeat && this.#isHeldOutput(part)) this.#enqueue(HEARTBEAT);
     if (!this.#isLive) return;
     switch (part.type) {
       case 'text-start':
@@ -160,7 +158,7 @@ export class StreamRelay {
       case 'tool-input-start':
         if (!part.providerExecuted) this.#clientCallIds.add(part.id);
     }
-    if (this.#passes(part)) this.#enqueue(part);
+    if (this.liveCalls?.admit(part, this.#held.length > 0)) this.#enqueue(part);
     else if (this.#isOfClientCall(part)) this.#held.push(part);
     else this.#send(part);
   }
@@ -177,10 +175,8 @@ export class StreamRelay {
   finish({ content, usage, finishReason, providerMetadata }: LanguageModelV4GenerateResult): void {
     const calls = content
       .filter(isClientCall)
-      .filter((call) => !this.passedCalls.has(call.toolCallId));
-    const heldCalls = this.#held.filter(isClientCall);
-    const isSame =
-      calls.length === heldCalls.length && calls.every((call, i) => call === heldCalls[i]);
+      .filter((call) => !this.liveCalls?.has(call.toolCallId));
+    const isSame = isSameList(calls, this.#held.filter(isClientCall));
     this.#flush((part) => isSame || !this.#isOfClientCall(part));
     if (!this.#isLive) for (const part of content) if (isWholePart(part)) this.#enqueue(part);
     if (!isSame) for (const part of calls.flatMap(toStreamParts)) this.#enqueue(part);
@@ -255,22 +251,6 @@ export class StreamRelay {
   #isHeldOutput(part: Part): boolean {
     const isOutput = part.type === 'tool-call' || ('delta' in part && part.delta !== '');
     return isOutput && (!this.#isLive || this.#held.length > 0);
-  }
-
-  /** Whether this is a part of a call that need not wait. */
-  #passes(part: Part): boolean {
-    const isFree = (id: string, name: string): boolean =>
-      this.#held.length === 0 && !this.passedCalls.has(id) && !!this.#options.mayPass?.(id, name);
-    if (part.type === 'tool-input-delta' || part.type === 'tool-input-end')
-      return this.#passing.has(part.id);
-    if (part.type === 'tool-input-start') {
-      if (!part.providerExecuted && isFree(part.id, part.toolName)) this.#passing.add(part.id);
-      return this.#passing.has(part.id);
-    }
-    if (!isClientCall(part)) return false;
-    const passes = this.#passing.delete(part.toolCallId) || isFree(part.toolCallId, part.toolName);
-    if (passes) this.passedCalls.add(part.toolCallId);
-    return passes;
   }
 
   #isOfClientCall(part: Part): boolean {
