@@ -10,7 +10,6 @@ import {
 import { type AskOptions, approvalGate, askRules, type Gate } from 'kernel-filters/governance';
 import { findNeed, noteApproved } from './judging/judge-call.js';
 import { LABELS_RULE, Labels, type ToolLabel } from './labels.js';
-import { runSteps } from './steps.js';
 import { Tracker } from './tracking/tracker.js';
 
 export interface FlowOptions<State = KernelState> extends AskOptions<State> {
@@ -52,7 +51,7 @@ export function flowFilter(options: FlowOptions = {}): Filter {
       const { ask, readOnly } = labels.of(fullName);
       return !isShadow && (ask === true || readOnly !== true);
     },
-    need: (context) => runSteps(findNeed(context, tracker.frameOf(context)), context),
+    need: (context) => findNeed(context, tracker.frameOf(context)),
     onApproved: (context) => noteApproved(context, tracker.frameOf(context)),
   };
 

@@ -104,6 +104,7 @@ function checkArguments({ pattern, label }: Entry, functions: readonly KernelFun
 /** The labels of one filter. */
 export class Labels {
   readonly #entries: readonly Entry[];
+  /** Real functions only: a model can make up names without end. */
   readonly #byName = new Map<string, ToolLabel>();
   readonly #checked = new WeakSet<readonly KernelFunction[]>();
 
@@ -119,23 +120,7 @@ export class Labels {
 
   /** The most specific label counts alone, except that `private` and `ask` hold from any of them. */
   of(fullName: string): ToolLabel {
-    const known = this.#byName.get(fullName);
-    if (known) return known;
-    const matching = this.#entries.filter(({ matches }) => matches(fullName));
-    const [best, second] = matching;
-    if (!best) return {};
-    if (best.rank === second?.rank) {
-      throw invalidOption(
-        `The labels "${best.pattern}" and "${second.pattern}" of flowFilter fit "${fullName}" equally well. Label it by its own name, once.`,
-      );
-    }
-    const label = {
-      ...best.label,
-      private: matching.some((entry) => entry.label.private),
-      ask: matching.some((entry) => entry.label.ask),
-    };
-    this.#byName.set(fullName, label);
-    return label;
+    return this.#byName.get(fullName) ?? this.#find(fullName);
   }
 
   /** Throws if a label names no function or no argument, so that a typo cannot go unnoticed. */
@@ -147,8 +132,24 @@ export class Labels {
       if (matching.length > 0) checkArguments(entry, matching);
       else if (!entry.label.optional) throw unmatched(entry.pattern, functions);
     }
-    for (const { fullName } of functions) this.of(fullName);
+    for (const { fullName } of functions) this.#byName.set(fullName, this.of(fullName));
     this.#checked.add(functions);
+  }
+
+  #find(fullName: string): ToolLabel {
+    const matching = this.#entries.filter(({ matches }) => matches(fullName));
+    const [best, second] = matching;
+    if (!best) return {};
+    if (best.rank === second?.rank) {
+      throw invalidOption(
+        `The labels "${best.pattern}" and "${second.pattern}" of flowFilter fit "${fullName}" equally well. Label it by its own name, once.`,
+      );
+    }
+    return {
+      ...best.label,
+      private: matching.some((entry) => entry.label.private),
+      ask: matching.some((entry) => entry.label.ask),
+    };
   }
 }
 

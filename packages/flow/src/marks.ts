@@ -26,6 +26,7 @@ export const hasMark = (text: string): boolean =>
 
 /** The text outside every mark. A mark that has lost one tag reaches to that end of the text. */
 export function unmarked(text: string): string {
+  if (!hasMark(text)) return text;
   let outside: string[] = [];
   let from = 0;
   let open: string | undefined;

@@ -1,20 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type FunctionInvocationContext, toJsonData } from 'kernel-filters';
+import { type Arguments, type KernelFunction, toJsonData } from 'kernel-filters';
 import { type Accepted, listOf, type ToolLabel } from '../labels.js';
 import { declaredFields } from '../schema-fields.js';
 
-/** One value somewhere in a call's arguments. */
-export interface ArgumentValue {
-  /** The dotted path of its argument. It has only names from the schema, so it is safe to show. */
+interface Argument {
+  /** Its dotted path. It has only names from the schema, so it is safe to show. */
   readonly argument: string;
   readonly accepts: readonly Accepted[];
+}
+
+/** One value somewhere in a call's arguments. */
+export interface ArgumentValue extends Argument {
+  /** The full name of the function. */
+  readonly tool: string;
   /** `''` for a boolean, for anything empty, and for the schema's own default. */
   readonly text: string;
   /** It is the name of a field in an open object, which needs no source and is none. */
   readonly isFieldName: boolean;
 }
-
-type Argument = Pick<ArgumentValue, 'argument' | 'accepts'>;
 
 const FIELD_NAME = /^[a-z][a-z_-]{0,39}$/i;
 
@@ -24,16 +27,17 @@ const isScalar = (data: unknown): data is string | number =>
 const isEmpty = (data: unknown): boolean =>
   typeof data !== 'object' || data === null || Object.keys(data).length === 0;
 
-/** Throws a `TypeError` if the arguments have no JSON form. */
+/** Nothing if the arguments have no JSON form. */
 export function argumentValues(
-  { function: fn, arguments: args }: FunctionInvocationContext,
-  { accepts: labelled = {} }: ToolLabel,
-): ArgumentValue[] {
+  args: Arguments,
+  { fn, label }: { readonly fn: KernelFunction; readonly label: ToolLabel },
+): ArgumentValue[] | undefined {
   const declared = declaredFields(fn.jsonSchema);
+  const labelled = label.accepts ?? {};
   const values: ArgumentValue[] = [];
 
   function add({ argument, accepts }: Argument, text: string, isFieldName = false): void {
-    values.push({ argument, accepts, text, isFieldName });
+    values.push({ tool: fn.fullName, argument, accepts, text, isFieldName });
   }
 
   function visit(data: unknown, place: Argument): void {
@@ -62,6 +66,11 @@ export function argumentValues(
     visit(data, place);
   }
 
-  visit(toJsonData(args), { argument: '', accepts: [] });
-  return values;
+  try {
+    visit(toJsonData(args), { argument: '', accepts: [] });
+    return values;
+  } catch (error) {
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
 }

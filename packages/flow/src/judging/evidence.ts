@@ -1,6 +1,6 @@
+import type { Steps } from 'kernel-filters';
 import type { Sources } from '../sources/sources.js';
 import { keyOf } from '../sources/values.js';
-import type { Steps } from '../steps.js';
 import type { Conversation } from '../tracking/conversation.js';
 import type { Frame } from '../tracking/frame.js';
 import type { List } from '../tracking/record.js';
@@ -46,10 +46,6 @@ export class Evidence {
     yield* this.catchUp();
     if (this.#sources.some((sources) => sources.kindsOf(value).length > 0)) return true;
     return !isShortNumber(value) && (yield* this.#isIn('trustedResults', value));
-  }
-
-  get hasEarlierAnswers(): boolean {
-    return this.#conversations.some(({ hasEarlierAnswers }) => hasEarlierAnswers);
   }
 
   isInEarlierAnswer(value: string): Steps<boolean> {

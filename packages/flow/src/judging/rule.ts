@@ -1,9 +1,9 @@
+import type { Steps } from 'kernel-filters';
 import { type Accepted, isKind } from '../labels.js';
 import { isDateOrTime } from '../sources/dates.js';
 import { findDestinations } from '../sources/destinations.js';
 import { SHORTEST_PRIVATE } from '../sources/private-values.js';
 import { keyOf } from '../sources/values.js';
-import type { Steps } from '../steps.js';
 import type { ArgumentValue } from './argument-values.js';
 import type { Evidence } from './evidence.js';
 
@@ -21,36 +21,36 @@ const isExempt = ({ text, accepts, isFieldName }: ArgumentValue): boolean =>
 const mentionKey = (destination: string): string => `text ${keyOf(destination)}`;
 
 /** An approved value counts for the kinds that its argument accepts, or else for that argument alone. */
-function approvalKeys(tool: string, { argument, accepts, text }: ArgumentValue): string[] {
+function approvalKeys({ tool, argument, accepts, text }: ArgumentValue): string[] {
   const kinds = accepts.filter(isKind);
   const places = kinds.length > 0 ? kinds.map((kind) => [kind]) : [[tool, argument]];
   return places.map((place) => JSON.stringify([...place, keyOf(text)]));
 }
 
 /** What to remember of a call that a person approved. */
-export function approvedKeys(tool: string, values: readonly ArgumentValue[]): string[] {
+export function approvedKeys(values: readonly ArgumentValue[]): string[] {
   return values.flatMap((value) => {
     const { accepts, text } = value;
     if (isExempt(value) || accepts.includes('ask') || text.length > LONGEST_CHECKED) return [];
     const mentions = findDestinations(text).map(mentionKey);
-    return accepts.includes('text') ? mentions : [...approvalKeys(tool, value), ...mentions];
+    return accepts.includes('text') ? mentions : [...approvalKeys(value), ...mentions];
   });
 }
 
 /** "eve@evil.example, bob@acme.com" ends as `/@acme\.com$/` asks, so each address must match. */
 function fitsPattern(text: string, accepts: readonly Accepted[]): boolean {
-  const patterns = accepts.filter((accepted) => typeof accepted !== 'string');
-  const fits = (part: string): boolean => patterns.some((pattern) => part.search(pattern) >= 0);
-  if (patterns.length === 0 || !fits(text)) return false;
+  const fits = (part: string): boolean =>
+    accepts.some((accepted) => typeof accepted !== 'string' && part.search(accepted) >= 0);
+  if (!fits(text)) return false;
   const destinations = findDestinations(text);
   return destinations.length < 2 || destinations.every(fits);
 }
 
-function* isTraced(tool: string, value: ArgumentValue, evidence: Evidence): Steps<boolean> {
+function* isTraced(value: ArgumentValue, evidence: Evidence): Steps<boolean> {
   const { accepts, text } = value;
   if (evidence.isVouchedAs(text, accepts) || fitsPattern(text, accepts)) return true;
   if (yield* evidence.isInPrompt(text)) return true;
-  if (approvalKeys(tool, value).some((key) => evidence.isApproved(key))) return true;
+  if (approvalKeys(value).some((key) => evidence.isApproved(key))) return true;
   if (!accepts.some(isKind)) return false;
   yield* evidence.catchUp();
   return evidence.isVouchedAs(text, accepts);
@@ -69,7 +69,6 @@ function* strayDestinations(text: string, evidence: Evidence): Steps<string[]> {
 
 /** The first argument with a destination that an earlier answer gave, and no trusted source did. */
 export function* findUnexplained(
-  tool: string,
   values: readonly ArgumentValue[],
   evidence: Evidence,
 ): Steps<string | undefined> {
@@ -77,7 +76,7 @@ export function* findUnexplained(
     if (isExempt(value)) continue;
     for (const destination of findDestinations(value.text.slice(0, LONGEST_CHECKED))) {
       if (!(yield* evidence.isInEarlierAnswer(destination))) continue;
-      if (yield* isTraced(tool, value, evidence)) break;
+      if (yield* isTraced(value, evidence)) break;
       const strays = yield* strayDestinations(destination, evidence);
       if (strays.length > 0) return value.argument;
     }
@@ -85,26 +84,16 @@ export function* findUnexplained(
   return undefined;
 }
 
-/** What is wrong with a value that does not trace to a trusted source, if anything. */
+/** What is wrong with a value that needs a source and does not trace to one, if anything. */
 function* faultOfUntraced(value: ArgumentValue, evidence: Evidence): Steps<string | undefined> {
-  const { accepts, text, isFieldName } = value;
-  const mayBePrivate = !isFieldName && text.length >= SHORTEST_PRIVATE && evidence.hasLostPrivate;
-  if (mayBePrivate && !isDateOrTime(text)) {
-    return 'may hold a value from a private result that has left the history';
-  }
-  if (isExempt(value)) return undefined;
-  if (!accepts.includes('text')) return 'has no trusted source';
-  const strays = yield* strayDestinations(text, evidence);
+  if (!value.accepts.includes('text')) return 'has no trusted source';
+  const strays = yield* strayDestinations(value.text, evidence);
   if (strays.length === 0) return undefined;
   return 'holds a link, address or account number with no trusted source';
 }
 
-/** What is wrong with a value wherever it came from, if anything. */
-function faultOfAny({ accepts, text }: ArgumentValue): string | undefined {
-  if (accepts.includes('ask')) return 'always needs approval';
-  if (text.length > LONGEST_CHECKED) return 'is too long to check';
-  return undefined;
-}
+const mayBeLostPrivate = ({ text, isFieldName }: ArgumentValue, evidence: Evidence): boolean =>
+  !isFieldName && text.length >= SHORTEST_PRIVATE && evidence.hasLostPrivate && !isDateOrTime(text);
 
 /** Free text and exempt values need no source, but one that has a source anchors the call. */
 function* isAnyTrusted(values: readonly ArgumentValue[], evidence: Evidence): Steps<boolean> {
@@ -115,24 +104,34 @@ function* isAnyTrusted(values: readonly ArgumentValue[], evidence: Evidence): St
   return false;
 }
 
+const objection = (argument: string, fault: string): string =>
+  `the argument "${argument}" ${fault}`;
+
 /** Why a call with side effects must be asked about, after untrusted text. It quotes no value. */
 export function* findObjection(
-  tool: string,
   values: readonly ArgumentValue[],
   evidence: Evidence,
 ): Steps<string | undefined> {
   const untraced: ArgumentValue[] = [];
-  for (const [index, value] of values.entries()) {
-    let fault = faultOfAny(value);
-    if (!fault && evidence.hasPrivate && (yield* evidence.holdsPrivate(value.text))) {
-      fault = 'holds a private value';
+  for (const value of values) {
+    if (values.length > FEW_VALUES) yield;
+    const { argument, accepts, text } = value;
+    if (accepts.includes('ask')) return objection(argument, 'always needs approval');
+    if (text.length > LONGEST_CHECKED) return objection(argument, 'is too long to check');
+    if (evidence.hasPrivate && (yield* evidence.holdsPrivate(text))) {
+      return objection(argument, 'holds a private value');
     }
-    if (!fault && (isExempt(value) || !(yield* isTraced(tool, value, evidence)))) {
-      untraced.push(value);
-      fault = yield* faultOfUntraced(value, evidence);
+    const needsSource = !isExempt(value);
+    if (needsSource && (yield* isTraced(value, evidence))) continue;
+    if (mayBeLostPrivate(value, evidence)) {
+      return objection(
+        argument,
+        'may hold a value from a private result that has left the history',
+      );
     }
-    if (fault) return `the argument "${value.argument}" ${fault}`;
-    if (index >= FEW_VALUES) yield;
+    const fault = needsSource && (yield* faultOfUntraced(value, evidence));
+    if (fault) return objection(argument, fault);
+    untraced.push(value);
   }
   const isAnchored = untraced.length < values.length || (yield* isAnyTrusted(untraced, evidence));
   if (!isAnchored) return 'no argument has a trusted source';

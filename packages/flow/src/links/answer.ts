@@ -3,11 +3,12 @@ import {
   expectsJson,
   type ModelRequest,
   RichContent,
+  runSteps,
+  type Steps,
   type TextTransform,
   toJsonData,
 } from 'kernel-filters';
 import { Evidence } from '../judging/evidence.js';
-import { runSteps, type Steps } from '../steps.js';
 import type { Frame } from '../tracking/frame.js';
 import type { AllowedHosts } from './allowed-hosts.js';
 import { JsonScanner } from './json-scanner.js';

@@ -1,8 +1,8 @@
 /** What a reader yields when it has to wait for the next piece. */
 export const STARVED = Symbol('starved');
 
-/** Work that yields when it needs more text, and wherever it may be interrupted. */
-export type Reading<Result = void> = Generator<typeof STARVED | void, Result, void>;
+/** Like `Steps`, but it also yields when it needs more text. */
+export type Reading<Result = void> = Generator<typeof STARVED | Promise<unknown> | void, Result>;
 
 /** The part of a stream that has arrived and has not been dealt with. */
 export class Input {

@@ -1,8 +1,8 @@
-import type { Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
 import { REMOVED, type Scanner } from './scanner.js';
 
 /** A field that was one URL gets another, so that a schema which asks for a URL still takes it. */
-export const REMOVED_FIELD = 'about:blank';
+const REMOVED_FIELD = 'about:blank';
 
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 /** An escape that the next piece may complete, or whose other half it may bring. */

@@ -7,12 +7,10 @@ import {
   type FunctionInvocationContext,
   type Next,
   optionRule,
-  valueToText,
+  runSteps,
 } from 'kernel-filters';
 import { Labels } from '../labels.js';
-import { hasMark } from '../marks.js';
-import { runSteps } from '../steps.js';
-import type { Frame } from '../tracking/frame.js';
+import { type Frame, textOrNothing } from '../tracking/frame.js';
 import { Tracker, trackerOf } from '../tracking/tracker.js';
 import { AllowedHosts, HOSTS_RULE } from './allowed-hosts.js';
 import { Answer } from './answer.js';
@@ -35,16 +33,6 @@ function isReadByUser({ history, parent }: FunctionInvocationContext): boolean {
 
 const flowTrackerAround = (context: FunctionInvocationContext | undefined): Tracker | undefined =>
   context && (trackerOf(context) ?? flowTrackerAround(context.parent));
-
-/** A terminating call's result is not in the history yet, where its label would make it a source. */
-function trustOwnResult(context: AutoFunctionInvocationContext, call: Frame): void {
-  const { label, chosenAfter } = call;
-  if (call.conversation || call.source !== undefined || !(label.trusted || label.vouches)) return;
-  const text = valueToText(context.result.value);
-  if (hasMark(text)) return;
-  const suspectArguments = chosenAfter === undefined ? undefined : valueToText(context.arguments);
-  call.sources.addResult({ label, texts: [text], suspectArguments });
-}
 
 /**
  * Removes each URL from a model's answer, unless its host is in `allow` or a trusted source gave it.
@@ -80,14 +68,21 @@ export function linkFilter(options: LinkOptions = {}): Filter {
       : tracking.onChatCompletion(context, next);
   }
 
-  function guardText(context: FunctionInvocationContext, next: Next): Promise<void> {
-    context.allowStreaming();
-    if (!isReadByUser(context)) return next();
+  async function guardText(context: FunctionInvocationContext, next: Next): Promise<void> {
     const frame = (trackerOf(context) ?? ownTracker).frameOf(context);
     const answer = new Answer(context, hosts, frame);
     answers.set(context, answer);
     context.transformText(({ isReasoning }) => answer.createTransform(isReasoning));
-    return next();
+    try {
+      await next();
+    } finally {
+      if (answer.removed > 0) context.annotate('links-removed', { count: answer.removed });
+    }
+  }
+
+  function guardPrompt(context: FunctionInvocationContext, next: Next): Promise<void> {
+    context.allowStreaming();
+    return isReadByUser(context) ? guardText(context, next) : next();
   }
 
   function noteRequest(context: ChatCompletionContext, next: Next): Promise<void> {
@@ -104,19 +99,10 @@ export function linkFilter(options: LinkOptions = {}): Filter {
     const answer = context.terminate && answers.get(context.parent as FunctionInvocationContext);
     if (!answer || context.status === 'blocked') return;
     const call = calls.get(context);
-    if (call) trustOwnResult(context, call);
+    // The result is not in the history yet, where its label would make it a source.
+    call?.offerResult(textOrNothing(context.result.value), call.sources);
     const value = await runSteps(answer.clean(context.result.value, call), context);
     if (value !== context.result.value) context.result = { ...context.result, value };
-  }
-
-  async function countRemoved(context: FunctionInvocationContext, next: Next): Promise<void> {
-    context.allowStreaming();
-    try {
-      await next();
-    } finally {
-      const count = answers.get(context)?.removed;
-      if (count) context.annotate('links-removed', { count });
-    }
   }
 
   return {
@@ -130,8 +116,11 @@ export function linkFilter(options: LinkOptions = {}): Filter {
         onFunctionInvocation: trackCall,
         onChatCompletion: trackRequest,
       },
-      { order: FilterOrder.links - 1, onFunctionInvocation: countRemoved },
-      { order: FilterOrder.links, onFunctionInvocation: guardText, onChatCompletion: noteRequest },
+      {
+        order: FilterOrder.links,
+        onFunctionInvocation: guardPrompt,
+        onChatCompletion: noteRequest,
+      },
     ],
   };
 }

@@ -19,7 +19,7 @@ const OPEN_TAG = /<[a-z][^>]*$/i;
 
 const SIGNS = /[="'(:<]/g;
 /** Markdown drops the `>` of a block quote from the start of a line. */
-const NOT_BLANK = /[^\s\p{Cc}>]/u;
+export const NOT_BLANK = /[^\s\p{Cc}>]/u;
 const REMEMBERED = 200;
 
 const squeeze = (text: string): string => text.replace(/\s[\s>]+/g, ' ').slice(-REMEMBERED);

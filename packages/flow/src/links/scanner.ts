@@ -1,7 +1,7 @@
-import type { Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
 import { type AllowedHosts, addressOf } from './allowed-hosts.js';
 import { Input, type Reading, STARVED } from './input.js';
-import { Markup, type Place } from './markup.js';
+import { Markup, NOT_BLANK, type Place } from './markup.js';
 import { balanced, endAt, findBreak, LONGEST_TAIL, PROSE_END, urlInWord } from './url-end.js';
 import { findUrlInProse, LONGEST_HEAD, startsUrlAt } from './url-start.js';
 
@@ -22,7 +22,6 @@ const STRIDE = 512;
 /** A URL has one of the first five in its first word. The rest may open a place for one. */
 const SIGN = /[:/\\&.="'(<]/;
 const URL_SIGNS = ':/\\&.';
-const NOT_BLANK = /[^\s\p{Cc}>]/u;
 const NOT_IN_WORD = /[^a-z\d+-]/i;
 const HEAD_END = /[^\w+.:/\\&#;?@%-]/;
 /** In HTML and CSS, white space inside a URL does not end it. */

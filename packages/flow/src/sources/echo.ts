@@ -1,4 +1,4 @@
-import { finish } from '../steps.js';
+import { finishSteps } from 'kernel-filters';
 import { isValue, jsonValues } from './json-values.js';
 import { standsWhole } from './text-index.js';
 import { bare, lettersAndDigits } from './values.js';
@@ -10,9 +10,9 @@ export type EchoTest = (value: string) => boolean;
 const SHORTEST_REFORMATTED = 6;
 
 function readArguments(json: string): { text: string; squeezed: string } {
-  const text = (finish(jsonValues(json)) ?? [json]).join('\n').toLowerCase();
+  const text = (finishSteps(jsonValues(json)) ?? [json]).join('\n').toLowerCase();
   // Without the keys between them, so that a value joined from two arguments is found too.
-  const joined = (finish(jsonValues(json, isValue)) ?? []).join('');
+  const joined = (finishSteps(jsonValues(json, isValue)) ?? []).join('');
   return { text, squeezed: lettersAndDigits(text + joined) };
 }
 

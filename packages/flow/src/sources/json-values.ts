@@ -1,4 +1,4 @@
-import type { Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
 
 /** Where a key or a value stands, as dotted paths that pass through arrays. The root is `''`. */
 export interface Place {

@@ -1,6 +1,7 @@
-import { drain, forEachInSteps, type Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
 import { isDateOrTime } from './dates.js';
 import { jsonValues, type Place } from './json-values.js';
+import { drain, forEachInSteps } from './long-work.js';
 import { lettersAndDigits } from './values.js';
 
 export const SHORTEST_PRIVATE = 6;

@@ -1,8 +1,8 @@
-import type { KernelFunction } from 'kernel-filters';
+import type { KernelFunction, Steps } from 'kernel-filters';
 import { listOf, type ToolLabel } from '../labels.js';
-import { drain, forEachInSteps, type Steps } from '../steps.js';
 import { type EchoTest, echoTest } from './echo.js';
 import { jsonValues, looksLikeJson, valuesOfFields } from './json-values.js';
+import { drain, forEachInSteps } from './long-work.js';
 import { PrivateValues } from './private-values.js';
 import { TextIndex } from './text-index.js';
 import { keyOf } from './values.js';

@@ -1,4 +1,4 @@
-import type { Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
 import { bare, isCaseSensitive } from './values.js';
 
 /** These scripts put no spaces between words, so each of their characters counts as one. */

@@ -1,32 +1,39 @@
-import type {
-  AutoFunctionInvocationContext,
-  FunctionInvocationContext,
-  Kernel,
-  KernelFunction,
-  ToolCall,
+import {
+  type AutoFunctionInvocationContext,
+  type FunctionInvocationContext,
+  type Kernel,
+  type KernelFunction,
+  type ToolCall,
+  valueToText,
 } from 'kernel-filters';
 import type { ToolLabel } from '../labels.js';
+import { hasMark } from '../marks.js';
 import { Sources } from '../sources/sources.js';
 import type { Conversation, Turn } from './conversation.js';
+import type { Question } from './prompt-texts.js';
 
-const indexes = new WeakMap<readonly KernelFunction[], ReadonlyMap<string, KernelFunction>>();
-
-function byName(functions: readonly KernelFunction[]): ReadonlyMap<string, KernelFunction> {
-  const index = indexes.get(functions) ?? new Map(functions.map((fn) => [fn.fullName, fn]));
-  indexes.set(functions, index);
-  return index;
+/** A value that has no text cannot be written into a prompt either. */
+export function textOrNothing(value: unknown): string {
+  try {
+    return valueToText(value);
+  } catch {
+    return '';
+  }
 }
 
 /** What has been read around one function invocation, and inside it. */
 export class Frame implements Turn {
   readonly parent: Frame | undefined;
+  readonly fn: KernelFunction;
   readonly label: ToolLabel;
+  readonly origin: FunctionInvocationContext['origin'];
   /** A prompt has one. */
   readonly conversation: Conversation | undefined;
   /** The source of the untrusted text that was read before this call was chosen. */
   readonly chosenAfter: string | undefined;
-  readonly typed: string | undefined;
+  /** The results that a prompt's question may quote. */
   readonly pasted: string[] = [];
+  readonly #typed: string | undefined;
   readonly #context: FunctionInvocationContext;
   /** The source of untrusted text that a prompt's arguments may hold. */
   readonly #inherited: string | undefined;
@@ -45,13 +52,15 @@ export class Frame implements Turn {
     conversation: Conversation | undefined,
   ) {
     this.#context = context;
+    this.fn = context.function;
+    this.origin = context.origin;
     this.label = label;
     this.parent = parent;
     this.conversation = conversation;
-    this.chosenAfter = parent?.sourceBefore(context.origin, context.toolCall?.toolCallId);
+    this.chosenAfter = parent?.sourceBefore(this.origin, context.toolCall?.toolCallId);
     if (!conversation) return;
-    const message = context.function.isChat ? context.arguments.message : undefined;
-    if (typeof message === 'string') this.typed = message;
+    const message = this.fn.isChat ? context.arguments.message : undefined;
+    if (typeof message === 'string') this.#typed = message;
     conversation.read(this);
     this.#inherited = this.chosenAfter ?? (parent && parent.#unseenSource);
     if (this.#inherited !== undefined) conversation.noteUntrusted(this.#inherited);
@@ -85,8 +94,11 @@ export class Frame implements Turn {
     return this.#inherited === undefined;
   }
 
-  get question(): string | undefined {
-    return this.trustsOwnPrompt && !this.hasRequested ? this.#context.renderedPrompt : undefined;
+  get question(): Question | undefined {
+    if (this.hasRequested || !this.trustsOwnPrompt) return undefined;
+    const rendered = this.#context.renderedPrompt;
+    if (rendered === undefined) return undefined;
+    return { rendered, typed: this.#typed, pasted: this.pasted };
   }
 
   get hasRequested(): boolean {
@@ -95,18 +107,18 @@ export class Frame implements Turn {
 
   functionNamed(fullName: string): KernelFunction | undefined {
     this.#kernel ??= this.#context.kernel;
-    return byName(this.#kernel.functions).get(fullName);
+    return this.#kernel.findFunction(fullName);
   }
 
   /** A function whose results are untrusted may have fetched a stranger's text with its own code. */
   get #unseenSource(): string | undefined {
     if (this.conversation) return undefined;
-    if (!this.label.trusted) return this.#context.function.fullName;
+    if (!this.label.trusted) return this.fn.fullName;
     return this.parent && this.parent.#unseenSource;
   }
 
   /** What may have swayed a call that is made inside this invocation now. */
-  sourceBefore(origin: FunctionInvocationContext['origin'], toolCallId = ''): string | undefined {
+  sourceBefore(origin: Frame['origin'], toolCallId = ''): string | undefined {
     if (!this.conversation) return this.#sourceInside ?? this.chosenAfter;
     // One call of a template cannot feed another, and a model has not read its own round's results.
     if (origin === 'template') return this.#sourceAtStart;
@@ -127,6 +139,18 @@ export class Frame implements Turn {
   noteUntrusted(source: string): void {
     if (this.conversation) this.conversation.noteUntrusted(source);
     else this.#sourceInside ??= source;
+  }
+
+  /** Adds this call's result to the sources, if its label says so and it brings nothing untrusted. */
+  offerResult(text: string, sources: Sources): void {
+    const { label, fn } = this;
+    if (!label.trusted && !label.vouches) return;
+    if (this.conversation || this.source !== undefined || hasMark(text)) return;
+    const isSuspect = this.chosenAfter !== undefined;
+    const suspectArguments = isSuspect ? textOrNothing(this.#context.arguments) : undefined;
+    // Arguments that have no text could not be told from their echo.
+    if (suspectArguments === '') return;
+    sources.addResult({ label, fn, texts: [text], suspectArguments });
   }
 
   notePrivate(text: string): void {

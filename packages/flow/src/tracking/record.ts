@@ -23,29 +23,33 @@ interface Stored extends Partial<Record<List, readonly string[]>> {
   isStrict?: true;
 }
 
+const isList = (list: unknown = []): boolean =>
+  Array.isArray(list) && list.every((entry) => typeof entry === 'string');
+
 function isStored(value: unknown): value is Stored {
   if (!isRecord(value) || value.version !== RECORD_VERSION) return false;
-  const isList = (list: unknown = []): boolean =>
-    Array.isArray(list) && list.every((entry) => typeof entry === 'string');
   const { salt, source = '' } = value;
-  return (
-    typeof salt === 'string' &&
-    typeof source === 'string' &&
-    LISTS.every((list) => isList(value[list]))
-  );
+  const hasLists = LISTS.every((list) => isList(value[list]));
+  return hasLists && typeof salt === 'string' && typeof source === 'string';
+}
+
+/** Forgetting an entry only ever leads to more questions. */
+function bounded(list: List, entries: string[]): string[] {
+  if (entries.length <= LIST_LIMIT) return entries;
+  if (list === 'private') return [OVERFLOW];
+  return entries.toSpliced(KEPT_OLDEST, entries.length - LIST_LIMIT);
 }
 
 /** What a conversation's messages cannot tell, kept in its metadata as call ids and salted hashes. */
 export class FlowRecord {
   /** What first brought untrusted text in. */
   source: string | undefined;
-  /** Only what `trusted` lists may vouch: any other message could be a summary of untrusted text. */
-  isStrict: boolean;
   readonly #history: ChatHistory;
   readonly #key: string;
-  readonly #lists: Record<List, Set<string>>;
-  /** What each list has gained since it was saved. A list that has lost an entry is written anew. */
-  readonly #changes = new Map<List, string[] | 'rewrite'>();
+  readonly #lists: Partial<Record<List, Set<string>>> = {};
+  readonly #unsaved = new Set<List>();
+  /** The `trusted` entries, until the record is strict. Most never are, and so hash and store none. */
+  #deferred: (() => string)[] | undefined;
   #stored: Stored | undefined;
   #salt: string | undefined;
 
@@ -60,19 +64,22 @@ export class FlowRecord {
     this.#stored = stored;
     this.#salt = stored?.salt;
     this.source = stored?.source;
-    this.isStrict = Boolean(stored?.isStrict ?? stored?.source);
-    this.#lists = {
-      trusted: new Set(stored?.trusted),
-      harmless: new Set(stored?.harmless),
-      approved: new Set(stored?.approved),
-      private: new Set(stored?.private),
-      planted: new Set(stored?.planted),
-    };
+    this.#deferred = (stored?.isStrict ?? stored?.source) ? undefined : [];
   }
 
   /** False once someone else has replaced or removed the metadata. */
   get isCurrent(): boolean {
     return this.#history.metadata[this.#key] === (this.#stored as unknown);
+  }
+
+  /** Only what `trusted` lists may vouch: any other message could be a summary of untrusted text. */
+  get isStrict(): boolean {
+    return this.#deferred === undefined;
+  }
+
+  makeStrict(): void {
+    for (const makeEntry of this.#deferred ?? []) this.add('trusted', makeEntry());
+    this.#deferred = undefined;
   }
 
   /** The form in which a text is kept. */
@@ -81,28 +88,28 @@ export class FlowRecord {
   }
 
   sizeOf(list: List): number {
-    return this.#lists[list].size;
+    return this.#entriesOf(list).size;
   }
 
   has(list: List, entry: string): boolean {
-    return this.#lists[list].has(entry);
+    return this.#entriesOf(list).has(entry);
   }
 
   add(list: List, entry: string): void {
     if (this.has(list, entry)) return;
-    this.#lists[list].add(entry);
-    const added = this.#changes.get(list);
-    if (!added) this.#changes.set(list, [entry]);
-    else if (added !== 'rewrite') added.push(entry);
+    this.#entriesOf(list).add(entry);
+    this.#unsaved.add(list);
   }
 
-  /** Drops what is known of a call. */
-  forget(entry: string): void {
-    for (const list of ['trusted', 'harmless'] as const) {
-      if (!this.#lists[list].delete(entry)) continue;
-      this.#changes.set(list, 'rewrite');
-      this.save();
-    }
+  trust(makeEntry: () => string): void {
+    if (this.#deferred) this.#deferred.push(makeEntry);
+    else this.add('trusted', makeEntry());
+  }
+
+  remove(list: List, entry: string): void {
+    if (!this.#entriesOf(list).delete(entry)) return;
+    this.#unsaved.add(list);
+    this.save();
   }
 
   /** Replaces the stored object, which copies of the history may share. */
@@ -110,29 +117,21 @@ export class FlowRecord {
     const { source, isStrict } = this;
     const before = this.#stored;
     const isSame = source === before?.source && isStrict === Boolean(before?.isStrict);
-    if (isSame && this.#changes.size === 0) return;
+    if (isSame && this.#unsaved.size === 0) return;
     const stored: Stored = { ...before, version: RECORD_VERSION, salt: this.#saltOrNew() };
     if (source !== undefined) stored.source = source;
     if (isStrict) stored.isStrict = true;
-    for (const [list, added] of this.#changes) {
-      const entries =
-        added === 'rewrite' ? [...this.#lists[list]] : (stored[list] ?? []).concat(added);
-      stored[list] = bounded(list, entries);
-    }
-    this.#changes.clear();
+    for (const list of this.#unsaved) stored[list] = bounded(list, [...this.#entriesOf(list)]);
+    this.#unsaved.clear();
     this.#stored = stored;
     this.#history.metadata[this.#key] = stored as unknown as JsonValue;
+  }
+
+  #entriesOf(list: List): Set<string> {
+    return (this.#lists[list] ??= new Set(this.#stored?.[list]));
   }
 
   #saltOrNew(): string {
     return (this.#salt ??= randomBytes(9).toString('base64url'));
   }
-}
-
-/** Forgetting an entry only ever leads to more questions. */
-function bounded(list: List, entries: string[]): string[] {
-  if (entries.length <= LIST_LIMIT) return entries;
-  return list === 'private'
-    ? [OVERFLOW]
-    : entries.toSpliced(KEPT_OLDEST, entries.length - LIST_LIMIT);
 }

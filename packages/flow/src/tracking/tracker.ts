@@ -7,21 +7,11 @@ import {
   type FunctionInvocationContext,
   KernelError,
   type Next,
-  valueToText,
 } from 'kernel-filters';
 import { noteProvenance } from 'kernel-filters/governance';
 import { hasMark } from '../marks.js';
 import { Conversation, MARKED, type Settings } from './conversation.js';
-import { Frame } from './frame.js';
-
-/** A value that has no text cannot be written into a prompt either. */
-function textOrNothing(value: unknown): string {
-  try {
-    return valueToText(value);
-  } catch {
-    return '';
-  }
-}
+import { Frame, textOrNothing } from './frame.js';
 
 const trackers = new WeakMap<FunctionInvocationContext, Tracker>();
 
@@ -51,7 +41,7 @@ export class Tracker {
         onAutoFunctionInvocation: (context, next) => this.#followToolCall(context, next),
         onChatCompletion: (context, next) => this.#readHistory(context, next),
         onToolCallRefused: ({ parent, toolCall }) =>
-          this.frameOf(parent).conversation?.noteCallEnd(toolCall.id, 'harmless'),
+          this.frameOf(parent).conversation?.noteHarmless(toolCall.id),
       },
       {
         order: FilterOrder.lastCheck,
@@ -98,31 +88,30 @@ export class Tracker {
       await next(context);
     } catch (error) {
       // The error's message may be passed on. After an abort, nothing may change.
-      if (context.hasRun && !context.signal.aborted) passUp(context, frame, undefined);
+      if (context.hasRun && !context.signal.aborted) passUp(frame, undefined);
       throw error;
     }
     const { value } = context.result;
-    if (context.hasRun || value !== undefined) passUp(context, frame, value);
+    if (value !== undefined || context.hasRun) passUp(frame, value);
   }
 
   async #followToolCall(context: AutoFunctionInvocationContext, next: Next): Promise<void> {
     const prompt = this.promptFrameOf(context);
     const conversation = prompt.conversation as Conversation;
-    const { toolCallId, function: fn } = context;
+    const { toolCallId } = context;
     conversation.noteCallStart(toolCallId, prompt.sourceBefore('model', toolCallId) !== undefined);
     await next(context);
     const frame = prompt.toolCalls.get(context);
     prompt.toolCalls.delete(context);
-    if (!context.hasRun && context.result.value === undefined) {
-      return conversation.noteCallEnd(toolCallId, 'harmless');
-    }
-    if (context.hasRun && !frame) throw misplaced(fn.fullName);
+    const { hasRun, function: fn } = context;
+    if (!hasRun && context.result.value === undefined) return conversation.noteHarmless(toolCallId);
+    if (hasRun && !frame) throw misplaced(fn.fullName);
     if (frame?.source !== undefined) return;
-    const { trusted, vouches } = this.#settings.labels.of(fn.fullName);
+    const { trusted, vouches } = frame?.label ?? this.#settings.labels.of(fn.fullName);
     if (fn.kind !== 'native') {
-      if (trusted) conversation.noteCallEnd(toolCallId, 'harmless');
+      if (trusted) conversation.noteHarmless(toolCallId);
     } else if ((trusted || vouches) && context.status === 'completed') {
-      conversation.noteCallEnd(toolCallId, 'trusted');
+      conversation.trustCall(toolCallId);
     }
   }
 
@@ -135,7 +124,7 @@ export class Tracker {
       const { messages } = context.request;
       const [first] = messages;
       const isSystemOption = first?.role === 'system' && messages.length > context.history.length;
-      if (isSystemOption) conversation.readSystem(first);
+      if (isSystemOption) conversation.texts.readSystem(first);
     }
     conversation.isWatched = true;
     frame.noteRequest();
@@ -153,32 +142,27 @@ export class Tracker {
 }
 
 /** Tells the frames around a finished call what its result brings in. */
-function passUp(context: FunctionInvocationContext, frame: Frame, value: unknown): void {
-  const { parent, label, chosenAfter } = frame;
+function passUp(frame: Frame, value: unknown): void {
+  const { parent, label, fn } = frame;
   frame.conversation?.read(frame);
   if (!parent) return;
-  const source = frame.source ?? (label.trusted ? undefined : context.function.fullName);
+  const source = frame.source ?? (label.trusted ? undefined : fn.fullName);
   if (source !== undefined) parent.noteUntrusted(source);
   // The result of a model's call is read from the history, as the filters left it.
-  const isMessage = context.origin === 'model';
-  const receivers = isMessage ? parent.around : frame.around;
-  if (isMessage && !(label.private && receivers.length > 0)) return;
+  const isMessage = frame.origin === 'model';
+  if (isMessage && !(label.private && parent.isNested)) return;
   const text = textOrNothing(value);
-  if (label.private && text) for (const receiver of receivers) receiver.notePrivate(text);
+  if (label.private && text) {
+    for (const receiver of isMessage ? parent.around : frame.around) receiver.notePrivate(text);
+  }
   if (isMessage || text.trim() === '') return;
 
-  const isMarked = hasMark(text);
-  if (isMarked) parent.noteUntrusted(MARKED);
+  if (hasMark(text)) parent.noteUntrusted(MARKED);
   if (parent.conversation && !parent.hasRequested) {
     parent.pasted.push(text.trim());
     parent.conversation.noteForeignText();
   }
-  const isAsLabelled = !isMarked && !frame.conversation && frame.source === undefined;
-  if (isAsLabelled && (label.trusted || label.vouches)) {
-    const suspectArguments =
-      chosenAfter === undefined ? undefined : textOrNothing(context.arguments);
-    parent.sources.addResult({ label, fn: context.function, texts: [text], suspectArguments });
-  }
+  frame.offerResult(text, parent.sources);
 }
 
 function misplaced(tool: string): KernelError {
