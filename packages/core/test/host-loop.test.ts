@@ -1,7 +1,7 @@
 // What only an app's own loop can do. The conformance suite has the rules that all loops share.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
-import { BlockedError } from 'kernel-filters';
+import { BlockedError, QuestionMemory } from 'kernel-filters';
 import { scriptedModel } from 'kernel-filters/testing';
 import { calls, coded, contents, expectValid, holding, setup, tool } from './fixtures.js';
 
@@ -299,4 +299,27 @@ test("no tool runs after the loop has swallowed a filter's error from a call of 
   const body = (run) => kernel.invoke('a').catch(() => run.callTool(call('b')));
   await expect(kernel.run(body)).rejects.toThrow('broken');
   expect(ran).toEqual([]);
+});
+
+test('filters see whether a run ends its turn, and an open turn needs a history', async () => {
+  const { kernel, history } = setup();
+  const seen = [];
+  kernel.filters.push((context, next) => (seen.push(context.endsTurn), next(context)));
+  await kernel.chat('hi');
+  await kernel.run(() => '');
+  await kernel.run(() => '', { history, endsTurn: false });
+  expect(seen).toEqual([true, true, false]);
+  await expect(kernel.run(() => '', { endsTurn: false })).rejects.toMatchObject(
+    coded('invalid-option', /history/),
+  );
+});
+
+test('users that are objects do not share the memory of their questions', async () => {
+  const { kernel } = setup();
+  const memory = new QuestionMemory();
+  kernel.promptRenderFilters.push((context, next) => memory.around(context, next, next));
+  const ask = (run) => run.request({ messages: [{ role: 'user', content: 'hi' }] });
+  await expect(kernel.run(ask, { state: { user: { id: 1 } } })).rejects.toMatchObject(
+    coded('invalid-state'),
+  );
 });

@@ -223,3 +223,34 @@ test('a mistyped or malformed option is refused, so that it cannot switch a guar
   );
   expect(model.requests).toEqual([]);
 });
+
+test('a filter that is for prompts only, and its parts, see no native function', async () => {
+  const { kernel } = setup([calls('a', 'summarise'), 'summary', 'answer']);
+  kernel.addFunction(promptFunction({ name: 'summarise', template: 'Summarise.' }));
+  const seen = [];
+  const noting = (place) => (context, next) => {
+    seen.push(`${place} ${context.function.kind}`);
+    return next(context);
+  };
+  kernel.filters.push({
+    promptsOnly: true,
+    onFunctionInvocation: noting('function'),
+    parts: [
+      { onAutoFunctionInvocation: noting('call') },
+      { promptsOnly: false, onAutoFunctionInvocation: noting('any call') },
+    ],
+  });
+  await kernel.chat('hi');
+  expect(seen).toEqual([
+    'function inline',
+    'any call native',
+    'call prompt',
+    'any call prompt',
+    'function prompt',
+  ]);
+});
+
+test('a filter that is for prompts only is refused on a native function', () => {
+  const filters = [{ promptsOnly: true, parts: [{ onFunctionInvocation: logging([], 'A') }] }];
+  expect(thrownBy(() => tool('a', () => 1, { filters }))).toMatchObject(coded('invalid-filter'));
+});

@@ -91,14 +91,13 @@ test("requests that are open together never get each other's cached answer", asy
   }
 });
 
-test('runs on a history that is marked as one turn share the budget of a run', async () => {
+test('runs that do not end their turn share the budget of a run', async () => {
   const kernel = kernelWith(undefined, [budgetFilter({ maxToolCalls: 1 })], { lookup });
   const history = new ChatHistory();
-  history.metadata.isOneTurn = true;
   const call = (id) =>
     kernel.run(
       async (run) => (await run.callTool({ id, name: 'lookup', arguments: '{}' })).outcome,
-      { history },
+      { history, endsTurn: false },
     );
   expect([(await call('1')).value, (await call('2')).value]).toEqual(['completed', 'blocked']);
 });

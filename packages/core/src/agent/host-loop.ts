@@ -62,9 +62,21 @@ export class HostLoop implements Work {
     this.options = options;
   }
 
+  get leavesTurnOpen(): boolean {
+    return this.options.endsTurn === false;
+  }
+
   /** Where text goes that a function filter gives or holds: to the last request's listener, or the run's. */
   sink(run: Run): EventSink | undefined {
     return sinkFor({ onText: this.#requests?.lastOnText ?? this.options.onText }, run);
+  }
+
+  /** Sends the answer that no listener has had yet, and waits until the listener has taken it. */
+  async sendRest(call: FunctionStage): Promise<void> {
+    const sink = this.sink(call.scope.run);
+    const taken = sink && call.sendUnsentText(sink);
+    if (taken) await call.cancellation.race(taken);
+    call.cancellation.throwIfAborted();
   }
 
   async run(call: FunctionStage): Promise<WorkOutcome> {

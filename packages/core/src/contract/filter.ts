@@ -42,6 +42,8 @@ export interface Filter<State = KernelState> {
   readonly order?: number;
   /** For a filter that needs several places in the chains. Parts inherit its name and order. */
   readonly parts?: readonly Filter<State>[];
+  /** Its methods are not called for a native function. Parts inherit it. */
+  readonly promptsOnly?: boolean;
   /** Stages that it cannot do without. It is refused on a function in which one cannot fire. */
   readonly requires?: readonly Stage[];
   /** It neither edits nor judges a chat's question, so a turn that skips it can still be stored. */

@@ -26,6 +26,8 @@ export interface HostOptions<State = KernelState>
   readonly functions?: readonly KernelFunction[];
   /** The turn's question, which function filters read as they do in `chat`. */
   readonly message?: Content;
+  /** False if the turn goes on in later runs on the same `history`. */
+  readonly endsTurn?: boolean;
 }
 
 export interface HostRequest {
@@ -79,6 +81,7 @@ export const HOST_RULES = {
   system,
   detached,
   functions: optionRule.array,
+  endsTurn: optionRule.boolean,
   message: optionRule.where(CONTENT_SHAPE, isContent),
 };
 

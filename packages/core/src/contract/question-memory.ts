@@ -1,3 +1,4 @@
+import { callerOf } from './caller.js';
 import type { PromptRenderContext } from './context.js';
 import type { Next } from './filter.js';
 
@@ -49,5 +50,6 @@ export class QuestionMemory {
 }
 
 function keyOf({ state, arguments: { message } }: PromptRenderContext): string {
-  return JSON.stringify([String(state.tenant), String(state.user), message]);
+  const { tenant, user } = callerOf(state);
+  return JSON.stringify([tenant, user, message]);
 }

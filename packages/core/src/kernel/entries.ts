@@ -56,10 +56,14 @@ export function hostEntry(body: (run: HostRun) => unknown, given: HostOptions = 
   const {
     message,
     functions: _functions,
+    endsTurn,
     onText: _onText,
     onReasoning: _onReasoning,
     ...options
   } = given;
+  if (endsTurn === false && !options.history) {
+    throw invalidOption('A turn that goes on in later runs needs a "history".');
+  }
   const host = new HostLoop(body, given);
   const args = message === undefined ? {} : toChatArguments(message);
   return { fn: { ...CHAT, work: host }, args, question: message, options, host };

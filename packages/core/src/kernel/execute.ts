@@ -80,14 +80,9 @@ export async function execute(
     cancellation.throwIfAborted();
 
     if (turn) await storeTurn(call, turn);
-    const lastSink = host?.sink(run) ?? sink;
-    const text = lastSink && call.unsentText;
-    const taken = text ? lastSink.push({ type: 'text', text }) : undefined;
-    // A stream's reader may be waiting for the result, so only an app's own listener is waited for.
-    if (host) {
-      if (taken) await cancellation.race(taken);
-      cancellation.throwIfAborted();
-    }
+    // A stream's reader may be waiting for the result, so it is not waited for.
+    if (host) await host.sendRest(call);
+    else if (sink) void call.sendUnsentText(sink);
     return call.ending?.status === 'paused' ? await toPausedResult(call) : toResult(call);
   } catch (thrown) {
     const error = cancellation.aborted ? cancellation.reason : thrown;

@@ -22,32 +22,35 @@ interface Member {
   readonly filter: Filter;
   readonly name: string;
   readonly order: number;
+  readonly promptsOnly: boolean;
   readonly source: FilterInput;
 }
 
 function membersOf(filter: Filter, inherited: Omit<Member, 'filter'>): Member[] {
-  const member = { ...inherited, filter, order: filter.order ?? inherited.order };
+  const { order = inherited.order, promptsOnly = inherited.promptsOnly } = filter;
+  const member = { ...inherited, filter, order, promptsOnly };
   const parts = (filter.parts ?? []).flatMap((part) =>
     membersOf(part, { ...member, name: part.name ?? member.name }),
   );
   return [member, ...parts];
 }
 
-function compile(inputs: readonly FilterInput[]): Chains {
+function compile(inputs: readonly FilterInput[], isNative: boolean): Chains {
   const members = inputs
     .flatMap((source, index) =>
       membersOf(typeof source === 'function' ? { onFunctionInvocation: source } : source, {
         name: givenName(source) ?? `anonymous #${index + 1}`,
         order: 0,
+        promptsOnly: false,
         source,
       }),
     )
     .sort((a, b) => compareOrders(a.order, b.order));
   const tracers = members.filter(({ filter }) => filter.wrapFilter);
   const layersOf = (stage: Stage): Layer[] =>
-    members.flatMap(({ filter, name, source }) => {
+    members.flatMap(({ filter, name, source, promptsOnly }) => {
       let method = filter[STAGE_METHODS[stage]]?.bind(filter) as Layer['method'] | undefined;
-      if (!method) return [];
+      if (!method || (promptsOnly && isNative)) return [];
       for (const tracer of tracers) {
         if (tracer.source === source) continue;
         method = tracer.filter.wrapFilter?.(method, { name, stage }) ?? method;
@@ -67,9 +70,11 @@ const hasFilters = (fn: Callable): boolean => fn.filters.length > 0 || fn.plugin
 export class ChainSet {
   readonly kernelFilters: readonly FilterInput[];
   readonly callFilters: readonly FilterInput[];
-  #plain: Chains | undefined;
+  /** For the functions that have no filters of their own. */
+  #forNative: Chains | undefined;
+  #forPrompt: Chains | undefined;
   #byFunction: WeakMap<Callable, Chains> | undefined;
-  /** By prompt, then by tool, where both have filters. */
+  /** By prompt, then by tool, where the prompt has filters. */
   #byPair: WeakMap<Callable, WeakMap<Callable, readonly Layer[]>> | undefined;
 
   constructor(kernelFilters: readonly FilterInput[], callFilters: readonly FilterInput[] = []) {
@@ -78,12 +83,15 @@ export class ChainSet {
   }
 
   for(fn: Callable): Chains {
-    if (!hasFilters(fn)) return (this.#plain ??= this.#around([]));
-    let chains = (this.#byFunction ??= new WeakMap()).get(fn);
-    if (!chains) {
-      chains = this.#around([...fn.pluginFilters, ...fn.filters]);
-      this.#byFunction.set(fn, chains);
+    if (!hasFilters(fn)) {
+      if (fn.kind === 'native') return (this.#forNative ??= this.#around(fn, []));
+      return (this.#forPrompt ??= this.#around(fn, []));
     }
+    this.#byFunction ??= new WeakMap();
+    const known = this.#byFunction.get(fn);
+    if (known) return known;
+    const chains = this.#around(fn, [...fn.pluginFilters, ...fn.filters]);
+    this.#byFunction.set(fn, chains);
     return chains;
   }
 
@@ -91,19 +99,18 @@ export class ChainSet {
   forToolCall(prompt: Callable, tool: Callable): readonly Layer[] {
     const stage = 'auto-function-invocation';
     if (!hasFilters(prompt) || prompt === tool) return this.for(tool)[stage];
-    if (!hasFilters(tool)) return this.for(prompt)[stage];
-    let byTool = (this.#byPair ??= new WeakMap()).get(prompt);
-    if (!byTool) this.#byPair.set(prompt, (byTool = new WeakMap()));
+    this.#byPair ??= new WeakMap();
+    const byTool = this.#byPair.get(prompt) ?? new WeakMap<Callable, readonly Layer[]>();
     const known = byTool.get(tool);
     if (known) return known;
     const toolPlugin = tool.pluginFilters.filter((f) => !prompt.pluginFilters.includes(f));
     const own = [...prompt.pluginFilters, ...toolPlugin, ...prompt.filters, ...tool.filters];
-    const layers = this.#around(own)[stage];
-    byTool.set(tool, layers);
+    const layers = this.#around(tool, own)[stage];
+    this.#byPair.set(prompt, byTool.set(tool, layers));
     return layers;
   }
 
-  #around(own: readonly FilterInput[]): Chains {
-    return compile([...this.kernelFilters, ...own, ...this.callFilters]);
+  #around({ kind }: Callable, own: readonly FilterInput[]): Chains {
+    return compile([...this.kernelFilters, ...own, ...this.callFilters], kind === 'native');
   }
 }

@@ -118,6 +118,10 @@ export class FunctionStage extends TextStage {
     return this.#work.isHosted === true;
   }
 
+  get endsTurn(): boolean {
+    return this.#work.leavesTurnOpen !== true;
+  }
+
   get result(): FunctionResult {
     return this.answer.get();
   }
@@ -195,10 +199,11 @@ export class FunctionStage extends TextStage {
     return this.parent || this.output || this.fn.kind === 'native' ? 'other' : 'answer';
   }
 
-  /** The answer, if a stream has not had it piece by piece. */
-  get unsentText(): string {
-    if (!this.#hasFinished || this.hasStreamed) return '';
-    return this.fn.kind === 'native' ? (textIfAny(this.answer.value) ?? '') : this.answer.text;
+  /** Sends the answer, if a stream has not had it piece by piece. */
+  sendUnsentText(sink: EventSink): Promise<void> | undefined {
+    if (!this.#hasFinished || this.hasStreamed) return undefined;
+    const text = this.fn.kind === 'native' ? textIfAny(this.answer.value) : this.answer.text;
+    return text ? sink.push({ type: 'text', text }) : undefined;
   }
 
   override async editText(editor: TextEditor): Promise<void> {
@@ -263,6 +268,7 @@ const createContext = defineContext<FunctionInvocationContext, FunctionStage>(
     usage: (call) => call.usage,
     hasRun: (call) => call.site.progress.hasRun,
     isHosted: (call) => call.isHosted,
+    endsTurn: (call) => call.endsTurn,
     canStore: (call) => call.site.progress.turn?.canStore ?? true,
     canPause: (call) => call.canPause,
     resumption: (call) => call.site.progress.resumption,

@@ -13,6 +13,8 @@ export interface Work {
   readonly output?: Output | undefined;
   /** The work is an app's own loop, which cannot be paused. */
   readonly isHosted?: boolean;
+  /** The turn goes on in later runs. */
+  readonly leavesTurnOpen?: boolean;
   /** Present if the work has a conversation. */
   startTurn?(): TurnRecord;
   run(call: FunctionStage): Promise<WorkOutcome>;

@@ -25,8 +25,7 @@ export class RunAccount extends Account {
   }
 
   #ledgerOf(root: FunctionInvocationContext): Ledger {
-    // A host that cannot see where a turn ends, such as the MCP proxy, marks its runs' history as one.
-    const turn = root.history?.metadata.isOneTurn === true ? root.history : root;
+    const turn = root.endsTurn ? root : (root.history ?? root);
     let ledger = this.#ledgers.get(turn);
     if (!ledger) {
       ledger = new Ledger(this.#usedBeforePause(root));

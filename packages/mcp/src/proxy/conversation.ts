@@ -100,8 +100,6 @@ export class Conversation {
     this.#kernel = kernel;
     this.#options = options;
     this.#guard = unfitFilterGuard(this.#client, options.allowUnsupported ?? []);
-    // Only the client knows where a turn ends, so a budget per run must last for the connection.
-    this.#history.metadata.isOneTurn = true;
     this.#checkFilters();
   }
 
@@ -190,6 +188,8 @@ export class Conversation {
     const { status } = await this.#kernel.run(body, {
       state,
       history: this.#history,
+      // Only the client knows where a turn ends, so a budget per run lasts for the connection.
+      endsTurn: false,
       functions: call.functions,
       filters: [this.#guard, maskWords, ...call.filters, ...filters],
       signal: call.signal,

@@ -73,9 +73,8 @@ export class PromptHooks {
   };
 
   async #turn(context: Invocation, next: Next): Promise<void> {
-    // Where only the client knows when a turn ends, as in the MCP proxy, a run's end is no Stop.
-    const endsTurn = context.history?.metadata.isOneTurn !== true;
-    await this.#untilStop(context, next, endsTurn ? this.#scope.runner.index.match('Stop') : []);
+    const stopHooks = context.endsTurn ? this.#scope.runner.index.match('Stop') : [];
+    await this.#untilStop(context, next, stopHooks);
     const stopReason = stopReasons.get(context.root);
     if (stopReason && context.status !== 'blocked' && context.status !== 'paused') {
       context.result.metadata = { ...context.result.metadata, stopReason };
