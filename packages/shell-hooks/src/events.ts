@@ -50,8 +50,11 @@ export const dialectOf = (spelling: string): Dialect =>
 export const isGuard = (event: HookEvent): boolean =>
   event === 'PreToolUse' || event === 'UserPromptSubmit';
 
-export const isToolEvent = (event: HookEvent): boolean =>
-  event === 'PreToolUse' || event === 'PostToolUse' || event === 'PostToolUseFailure';
+export const TOOL_EVENTS: readonly HookEvent[] = [
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+];
 
 /** The hosts ignore a matcher on the other events. */
 export const hasSubject = (event: HookEvent): boolean =>
@@ -71,14 +74,16 @@ export const isHostOnlyEvent = (spelling: string): boolean => HOST_ONLY.has(fold
 
 const MAX_TYPOS = 3;
 
-/** The event that an unknown name was probably meant to be. */
-export function findMisspeltEvent(spelling: string): HookEvent | undefined {
+/** The guard event that a name stands for, if no other event's name is as near to it. */
+export function findNearGuard(spelling: string): HookEvent | undefined {
   // Files park an event on purpose with a mark in front: "//PreToolUse".
   if (isHostOnlyEvent(spelling) || /^[#/]/.test(spelling)) return undefined;
   const folded = fold(spelling);
-  const candidates = [...EVENTS]
+  const [nearest] = [...EVENTS]
     .filter(([name]) => Math.abs(name.length - folded.length) <= MAX_TYPOS)
     .map(([name, event]) => ({ event, typos: distance(name, folded) }))
-    .filter(({ typos }) => typos <= MAX_TYPOS);
-  return candidates.sort((a, b) => a.typos - b.typos)[0]?.event;
+    .sort((a, b) => a.typos - b.typos);
+  return nearest && nearest.typos <= MAX_TYPOS && isGuard(nearest.event)
+    ? nearest.event
+    : undefined;
 }

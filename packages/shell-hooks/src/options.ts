@@ -1,5 +1,5 @@
 import { optionRule } from 'kernel-filters';
-import type { ToolAlias } from './matching/tool-names.js';
+import type { ToolAliases } from './matching/tool-names.js';
 import type { HookReport } from './running/report.js';
 
 /** A hook wants a person to confirm a tool call. */
@@ -17,7 +17,7 @@ export interface ShellHooksOptions {
   /** Only `true` lets the call run. Without this callback, `ask` denies. */
   readonly ask?: (request: AskRequest) => boolean | Promise<boolean>;
   /** From a function's full name to the name that hooks know it by: `{ 'shell.run': 'Bash' }`. */
-  readonly toolAliases?: Readonly<Record<string, string | ToolAlias>>;
+  readonly toolAliases?: ToolAliases;
   /** A guard that fails lets the work go on, as in Claude Code. Default `false`. */
   readonly failOpen?: boolean;
   /** Extra variables for every hook. */
@@ -25,8 +25,6 @@ export interface ShellHooksOptions {
   /** Called for each hook that ran. Without it, a hook's failure is a process warning. */
   readonly onReport?: (report: HookReport) => void;
 }
-
-export const isString = (value: unknown): value is string => typeof value === 'string';
 
 const STRINGS = optionRule.recordOf(optionRule.string);
 const ALIAS = optionRule.shape({ name: optionRule.required(optionRule.name), arguments: STRINGS });

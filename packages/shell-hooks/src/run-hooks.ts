@@ -1,12 +1,13 @@
 import { checkOptions, invalidOption, optionRule } from 'kernel-filters';
 import { planForName } from './checking/named-tool.js';
-import { findEvent, HOOK_EVENTS, type HookEvent, isToolEvent } from './events.js';
+import { findEvent, HOOK_EVENTS, type HookEvent, TOOL_EVENTS } from './events.js';
 import type { LoadedHooks } from './handler.js';
-import { FILTER_RULES, isString, SIGNAL_RULE, type ShellHooksOptions } from './options.js';
+import { FILTER_RULES, SIGNAL_RULE, type ShellHooksOptions } from './options.js';
 import { judge } from './running/judgement.js';
 import type { HookReport } from './running/report.js';
-import { Conversation, HookRunner, type Occasion } from './running/runner.js';
+import { HookRunner, newConversation, type Occasion } from './running/runner.js';
 import { fireSessionStart } from './running/session-start.js';
+import { encodeResult } from './running/tool-result.js';
 import type { Verdict } from './running/verdict.js';
 
 /** A made-up event. Each event reads the fields that it has. */
@@ -42,37 +43,24 @@ const RULES = {
 };
 
 async function fire(runner: HookRunner, event: HookEvent, trial: TrialEvent): Promise<Verdict> {
-  const {
-    tool,
-    input = {},
-    result = '',
-    prompt = '',
-    error = 'A made-up error.',
-    source,
-    signal,
-  } = trial;
-  const answer = isString(result) ? result : '';
+  const { tool, input = {}, result = '', source } = trial;
   const occasion: Occasion = {
-    conversation: new Conversation(),
-    signal,
+    conversation: newConversation(),
+    signal: trial.signal,
     callId: 'trial',
-    prompt,
-    result,
-    answer,
-    error,
+    prompt: trial.prompt ?? '',
+    result: event === 'PostToolUse' ? await encodeResult(result) : undefined,
+    answer: typeof result === 'string' ? result : '',
+    error: trial.error ?? 'A made-up error.',
     errorContext: 'system',
   };
-  if (event === 'SessionStart') {
-    return fireSessionStart(runner, { ...occasion, source: source ?? 'startup' });
-  }
-  if (event === 'SessionEnd') {
-    return runner.fireEvent(event, { ...occasion, reason: source ?? 'complete' });
-  }
+  if (event === 'SessionStart') return fireSessionStart(runner, occasion, source ?? 'startup');
+  if (event === 'SessionEnd') return runner.fireEvent(event, occasion, source ?? 'complete');
   if (event === 'SubagentStop') {
     const plan = planForName(runner.index, tool ?? 'agent', event);
     return runner.fire(plan.matches[event], occasion);
   }
-  if (!isToolEvent(event)) return runner.fireEvent(event, occasion);
+  if (!TOOL_EVENTS.includes(event)) return runner.fireEvent(event, occasion);
   if (!tool) throw invalidOption(`${event} needs the name of a tool.`);
   const call = planForName(runner.index, tool, event).callWith(input);
   if (event !== 'PreToolUse') {
@@ -93,9 +81,10 @@ export async function runHooks(
   trial: TrialEvent = {},
 ): Promise<TrialResult> {
   checkOptions('runHooks', trial, RULES);
-  const event = isString(eventName) ? findEvent(eventName) : undefined;
-  if (!event)
+  const event = findEvent(String(eventName));
+  if (!event) {
     throw invalidOption(`Unknown event "${eventName}". Valid: ${HOOK_EVENTS.join(', ')}.`);
+  }
   const reports: HookReport[] = [];
   const onReport = (report: HookReport): void => void reports.push(report);
   const runner = new HookRunner(hooks, { failOpen: trial.failOpen, env: trial.env, onReport });

@@ -13,11 +13,11 @@ import {
   type RunOptions,
   type RunSnapshot,
 } from 'kernel-filters';
-import { ToolCheck } from './checking/tool-check.js';
 import { createFilter } from './filter/shell-hooks-filter.js';
 import type { LoadedHooks } from './handler.js';
-import { FILTER_RULES, isString, SIGNAL_RULE, type ShellHooksOptions } from './options.js';
-import { Conversation, HookRunner } from './running/runner.js';
+import { ToolPlanner } from './matching/tool-planner.js';
+import { FILTER_RULES, SIGNAL_RULE, type ShellHooksOptions } from './options.js';
+import { type Conversation, HookRunner, newConversation } from './running/runner.js';
 import { fireSessionStart } from './running/session-start.js';
 
 export interface SessionOptions<State = KernelState> extends ShellHooksOptions {
@@ -72,7 +72,7 @@ async function runStart(
   signal?.throwIfAborted();
   if (!runner.index.has('SessionStart')) return undefined;
   const source = history?.messages.some(({ role }) => role === 'user') ? 'resume' : 'startup';
-  const verdict = await fireSessionStart(runner, { conversation, signal, source });
+  const verdict = await fireSessionStart(runner, { conversation, signal }, source);
   const refusal = verdict.stopReason ?? (verdict.decision === 'deny' ? verdict.reason : undefined);
   if (refusal === undefined) return verdict.context;
   throw new KernelError('session-refused', `A SessionStart hook refused the session: ${refusal}`);
@@ -90,10 +90,10 @@ export async function startSession<State extends object = KernelState>(
 ): Promise<HookSession<State>> {
   checkOptions('startSession', options, RULES);
   const runner = new HookRunner(hooks, options);
-  const toolCheck = new ToolCheck(runner);
-  toolCheck.check(kernel.functions);
+  const planner = new ToolPlanner(runner.index, options.toolAliases);
+  planner.check(kernel.functions);
   const { history = new ChatHistory(), state } = options;
-  const conversation = new Conversation(options.id);
+  const conversation = newConversation(options.id);
   const startContext = await runStart(runner, conversation, options);
   const addStartContext = (): void => {
     if (!startContext || history.messages.some(({ content }) => content === startContext)) return;
@@ -105,14 +105,13 @@ export async function startSession<State extends object = KernelState>(
   addStartContext();
 
   const closing = new AbortController();
-  const scope = {
-    runner,
-    toolCheck,
-    isTurn: (call: { history: unknown }) => call.history === history,
-    conversationOf: () => conversation,
-  };
   // Per call, not on a clone: a filter that joins the kernel later must not be skipped.
-  const filter = createFilter(scope);
+  const filter = createFilter({
+    runner,
+    planner,
+    isTurn: (call) => call.history === history,
+    conversationOf: () => conversation,
+  });
 
   function forTurn(given: TurnOptions<State> = {}): RunOptions {
     if (((given as RunOptions).history ?? history) !== history) {
@@ -141,7 +140,7 @@ export async function startSession<State extends object = KernelState>(
   async function close(reason: string): Promise<void> {
     closing.abort(new KernelError('session-closed', 'The session is closed.'));
     try {
-      await runner.fireEvent('SessionEnd', { conversation, reason });
+      await runner.fireEvent('SessionEnd', { conversation }, reason);
     } finally {
       await runner.settled();
     }
@@ -151,9 +150,7 @@ export async function startSession<State extends object = KernelState>(
   const untyped = kernel as unknown as Kernel;
   let closed: Promise<void> | undefined;
   return {
-    get id() {
-      return conversation.id;
-    },
+    id: conversation.id,
     history,
     env: conversation.env,
     chat: async (message, given) => untyped.chat(message, forChat(given)),
@@ -163,7 +160,7 @@ export async function startSession<State extends object = KernelState>(
     resumeStream: (snapshot, decisions, given) =>
       untyped.resumeStream(snapshot, decisions, forResume(given)),
     close(reason) {
-      closed ??= close(isString(reason) ? reason : 'complete');
+      closed ??= close(typeof reason === 'string' ? reason : 'complete');
       return closed;
     },
   };

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { Kernel, KernelError } from 'kernel-filters';
-import { runHooks, shellHooksFilter } from 'kernel-filters/shell-hooks';
+import { Kernel, KernelError, kernelFunction, RichContent } from 'kernel-filters';
+import { checkHooks, runHooks, shellHooksFilter, startSession } from 'kernel-filters/shell-hooks';
 import { firesOn, tool } from './guard.js';
 import { always, group, project } from './project.js';
 
@@ -157,6 +157,62 @@ test('whatever else a guard prints, a deny on a line of its own denies', async (
 });
 
 const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+test('checkHooks reads any command, and finds the missing script that stands before it', () =>
+  check(200, LINE, async (line) => {
+    const commands = [line, `./gone.sh ${quote(line)}`];
+    const hooks = await load({ hooks: { Stop: always(...commands) } });
+    const problems = checkHooks(hooks).filter(({ path }) => path.endsWith('hooks[1]'));
+    expect(problems).toHaveLength(line.includes('\0') ? 0 : 1);
+  }));
+
+test("a matcher that differs from a tool's name in case and separators alone fires or is refused", () => {
+  const words = fc.array(fc.stringMatching(/^[a-z]{2,5}$/), { minLength: 2, maxLength: 3 });
+  const separator = fc.constantFrom('', '_', '-', '.', '__');
+  return check(100, words, separator, fc.boolean(), async (parts, between, isUpper) => {
+    const [plugin, ...rest] = parts;
+    const written = (isUpper ? parts.map((part) => part.toUpperCase()) : parts).join(between);
+    const hooks = await load({ hooks: { PreToolUse: [group(written, 'exit 2')] } });
+    const kernel = new Kernel({ filters: [shellHooksFilter(hooks)] });
+    kernel.addPlugin(plugin, [tool(rest.join('_'))]);
+    const outcome = await kernel.invoke(`${plugin}.${rest.join('_')}`).then(
+      ({ status }) => status,
+      ({ code }) => code,
+    );
+    expect(['blocked', 'unmatched-pattern']).toContain(outcome);
+  });
+});
+
+test('a SessionStart hook can export any text', async () => {
+  const hooks = await load({
+    hooks: { SessionStart: always('cat exports >> "$CLAUDE_ENV_FILE"') },
+  });
+  await check(25, soup('A=', '\n', ' ', "'", '"', '$X', '\\', 'é', '😀'), async (value) => {
+    folder.write('exports', `export VALUE=${quote(value)}\n`);
+    expect((await startSession(new Kernel(), hooks)).env).toEqual({ VALUE: value });
+  });
+});
+
+test('any content that a hook hands back is the same content', async () => {
+  const echo = `sed -E 's/.*"tool_response":(.*),"tool_result".*/{"updatedToolOutput":\\1}/'`;
+  const filter = shellHooksFilter(await load({ hooks: { PostToolUse: always(echo) } }));
+  const urlOf = (type) =>
+    fc.oneof(
+      fc.webUrl(),
+      fc.base64String().map((data) => `data:${type};base64,${data}`),
+    );
+  const part = fc.oneof(
+    fc.string().map((text) => ({ type: 'text', text })),
+    urlOf('image/png').map((url) => ({ type: 'image', url })),
+    urlOf('text/csv').map((url) => ({ type: 'file', mediaType: 'text/csv', url })),
+  );
+  await check(25, fc.array(part, { minLength: 1 }), async (parts) => {
+    const fn = kernelFunction({ name: 'show', execute: () => new RichContent(parts) });
+    const { value } = await new Kernel({ filters: [filter] }).invoke(fn);
+    expect(value.parts).toEqual(parts);
+    expect(value.parts[0]).not.toBe(parts[0]);
+  });
+});
+
 const RUNS = [
   (c) => `true && ${c}`,
   (c) => `( ${c} )`,

@@ -208,6 +208,21 @@ test('rules can name a domain, an argument or an MCP server', async () => {
   ]);
 });
 
+test.each([
+  ['WebFetch(domain:evil.test)', { url: 'https://evil.test/', domain: 'other.test' }, true],
+  ['WebFetch(domain:evil.test)', { url: 'evil.test/x', path: 'x' }, true],
+  ['WebFetch(domain:evil.test)', { url: 'https://other.test/', path: 'x' }, false],
+  ['send(to:*@evil.test)', { to: ['a@evil.test', 'b@other.test'] }, true],
+  ['send(to:*@evil.test)', { to: ['a@other.test', 'b@other.test'] }, false],
+  ['db(mode:write)', { mode: 'read', command: 'select count(*) from t' }, false],
+  ['Read(.env*)', { command: 'view', path: ['a.ts', '.env'] }, true],
+  ['Bash(command:rm *)', { command: 'ls && rm x' }, true],
+  ['Bash(command:rm *)', { command: 'ls' }, false],
+  ['Bash(command:*)', { command: 'ls' }, false],
+])('the rule %s judges every value that it could mean in %j', async (rule, args, isMatch) => {
+  expect(await firesOn({ if: rule })(args, rule.split('(')[0])).toBe(isMatch);
+});
+
 test('a rule that cannot find its argument runs the guard', async () => {
   expect(await firesOn({ matcher: 'Bash(git commit*)' })({ cmd: 'ls', path: '.' })).toBe(true);
   expect(await firesOn({ if: 'Edit(src/**)' })({ file: 'a' }, 'Edit')).toBe(true);

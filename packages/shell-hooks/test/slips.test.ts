@@ -104,6 +104,7 @@ describe('checkHooks', () => {
   test.each([
     './gone.sh',
     'bash gone.sh --strict',
+    '[[ -n $CI ]] || ./gone.sh',
     'python3 -u "$CLAUDE_PROJECT_DIR"/gone.py',
     'node ${CLAUDE_PLUGIN_ROOT}/gone.mjs || true',
     'A=1 timeout 5 uv run hooks/gone.py',
@@ -123,6 +124,8 @@ describe('checkHooks', () => {
     'bash plain.sh',
     'echo ./gone.sh > out/log.sh',
     '[ -f gone.sh ] && bash gone.sh',
+    '[[ -x "$CLAUDE_PROJECT_DIR/gone.sh" ]] && ./gone.sh',
+    'echo true >gone.sh; bash gone.sh',
     'cd elsewhere && ./gone.sh',
     '"$OTHER"/gone.sh',
     'node -e "require(\'./gone.js\')"',

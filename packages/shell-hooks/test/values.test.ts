@@ -58,6 +58,24 @@ describe('values between a tool and a hook', () => {
     expect(value).toEqual({ ...args, seen: true });
   });
 
+  test('a large result reaches each hook whole, in the form of its host', async () => {
+    const rows = Array.from({ length: 20_000 }, (_, id) => ({ id, note: 'a "b"\né' }));
+    const hooks = {
+      PostToolUse: always('cat > first', 'cat > second'),
+      postToolUse: [{ bash: 'cat > third' }],
+    };
+    const { payloads } = await invoke(hooks, {}, { execute: () => rows });
+    const text = JSON.stringify(rows);
+    for (const file of ['first', 'second']) {
+      const [{ tool_response, tool_result }] = payloads(file);
+      expect([JSON.stringify(tool_response), tool_result.text_result_for_llm]).toEqual([
+        text,
+        text,
+      ]);
+    }
+    expect(payloads('third')[0].toolResult.textResultForLlm).toBe(text);
+  });
+
   test('a file that a hook hands back is still a file', async () => {
     const url = 'data:application/pdf;base64,AAAA';
     const content = new RichContent([

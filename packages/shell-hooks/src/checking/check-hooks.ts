@@ -1,10 +1,10 @@
 import { checkOptions, type Kernel, optionRule } from 'kernel-filters';
 import { describeSource, type HookSource, type LoadedHooks } from '../handler.js';
+import { HookIndex } from '../matching/hook-index.js';
 import { findNearMisses } from '../matching/near-misses.js';
+import { ToolPlanner } from '../matching/tool-planner.js';
 import { FILTER_RULES, type ShellHooksOptions } from '../options.js';
-import { HookRunner } from '../running/runner.js';
 import { findMissingScripts } from './missing-scripts.js';
-import { checkAliases } from './tool-check.js';
 
 export interface CheckHooksOptions extends Pick<ShellHooksOptions, 'toolAliases'> {
   /** With it, the matchers are checked against its functions. */
@@ -30,13 +30,14 @@ const RULES = {
 export function checkHooks(hooks: LoadedHooks, options: CheckHooksOptions = {}): HookProblem[] {
   checkOptions('checkHooks', options, RULES);
   const { kernel, toolAliases } = options;
-  const runner = new HookRunner(hooks, { toolAliases });
-  if (kernel) checkAliases(runner, kernel.functions);
-  const plans = (kernel?.functions ?? []).map((fn) => runner.planFor(fn));
+  const index = HookIndex.of(hooks);
+  const planner = new ToolPlanner(index, toolAliases);
+  if (kernel) planner.checkAliases(kernel.functions);
+  const plans = (kernel?.functions ?? []).map((fn) => planner.planFor(fn));
   const missingScripts = hooks.handlers.flatMap((handler) =>
     findMissingScripts(handler).map((problem) => ({ handler, problem })),
   );
-  return [...missingScripts, ...findNearMisses(runner.index, plans)].map(({ handler, problem }) => {
+  return [...missingScripts, ...findNearMisses(index, plans)].map(({ handler, problem }) => {
     const { file, path, line, column } = handler;
     return { file, path, line, column, message: `${describeSource(handler)}: ${problem}` };
   });

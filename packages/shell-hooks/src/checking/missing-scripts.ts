@@ -4,7 +4,7 @@ import type { HookHandler } from '../handler.js';
 import { toAbsolutePath } from '../matching/path-pattern.js';
 import { parseCommandLine } from '../matching/shell-commands.js';
 import { hasUnknown } from '../matching/shell-words.js';
-import { expand, pathVariables, type Variables } from '../running/launch.js';
+import { expand, pathVariables, type Variables } from '../running/variables.js';
 
 /** Programs that take a script's path, as their first argument that is no option. */
 const INTERPRETER =
@@ -28,8 +28,8 @@ function scriptOf([program = '', ...args]: readonly string[]): Script | undefine
   }
   const at = args.findIndex((arg) => !arg.startsWith('-') && arg !== 'run');
   const path = args[at];
-  if (path === undefined || args.slice(0, at).some((arg) => RUNS_NO_FILE.test(arg)))
-    return undefined;
+  const runsNoFile = args.slice(0, at).some((arg) => RUNS_NO_FILE.test(arg));
+  if (path === undefined || runsNoFile) return undefined;
   const isPath = /^[.~]*\//.test(path) || SCRIPT_EXTENSION.test(extname(path));
   return isPath ? { path, isProgram: false } : undefined;
 }
@@ -40,10 +40,16 @@ function commandsOf(script: string, variables: Variables): (readonly string[])[]
     name,
     value && placeholder(name),
   ]);
-  const marked = expand(script, Object.fromEntries(placeholders) as Variables, true);
+  const marked = expand(script, Object.fromEntries(placeholders) as Variables);
   const restore = (word: string): string =>
     word.replace(/\/\uE000(\w+)\uE000/g, (_, name: string) => variables[name] ?? '');
   return (parseCommandLine(marked) ?? []).map(({ words }) => words.map(restore));
+}
+
+/** Such a command tests for its script first, as in `[ -f x ] && x`, or makes it. */
+function isNamedTwice(path: string, command: string): boolean {
+  const name = basename(path);
+  return command.split(/[\s"'/;&|()<>]/).filter((word) => word === name).length > 1;
 }
 
 function isExecutable(path: string): boolean {
@@ -62,16 +68,14 @@ export function findMissingScripts(handler: HookHandler): string[] {
   const variables = { HOME: process.env.HOME, ...pathVariables(handler) };
   const commands =
     shell === 'none'
-      ? [[command, ...args].map((word) => expand(word, variables, true))]
+      ? [[command, ...args].map((word) => expand(word, variables))]
       : commandsOf(command, variables);
-  const cwd = resolve(projectDir, expand(handler.cwd ?? '', variables, true));
+  const cwd = resolve(projectDir, expand(handler.cwd ?? '', variables));
   const isCwdKnown = !cwd.includes('$') && !commands.some(([name]) => name === 'cd');
-  // `[ -f x ] && x` means a script that may be absent.
-  const tested = commands.filter(([name]) => name === '[' || name === 'test').flat();
   const problems = commands.flatMap((words) => {
     const { path = '', isProgram } = scriptOf(words) ?? {};
     const isKnown = path && !hasUnknown(path) && (isCwdKnown || isAbsolute(path));
-    if (!isKnown || tested.includes(path) || command.includes('[[')) return [];
+    if (!isKnown || isNamedTwice(path, command)) return [];
     const file = toAbsolutePath(path, cwd);
     if (!existsSync(file)) return `The script ${file} does not exist.`;
     return isProgram && !isExecutable(file) ? `The script ${file} is not executable.` : [];

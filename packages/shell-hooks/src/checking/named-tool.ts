@@ -1,10 +1,9 @@
 import { invalidOption } from 'kernel-filters';
 import type { HookEvent } from '../events.js';
 import type { HookIndex } from '../matching/hook-index.js';
-import { findNearMisses } from '../matching/near-misses.js';
+import { findNearMisses, nearMissError } from '../matching/near-misses.js';
 import type { ToolDescription } from '../matching/tool-names.js';
-import type { ToolPlan } from '../matching/tool-plan.js';
-import { nearMissError } from './tool-check.js';
+import { ToolPlan } from '../matching/tool-plan.js';
 
 const inPlugin = (pluginName: string, name: string): ToolDescription => ({
   pluginName,
@@ -26,9 +25,9 @@ function readingsOf(typed: string): ToolDescription[] {
 export function planForName(index: HookIndex, typed: string, event: HookEvent): ToolPlan {
   const kind = event === 'SubagentStop' ? 'prompt' : 'native';
   const readings = readingsOf(typed);
-  const plans = readings.map((reading) => index.planFor({ ...reading, kind }, undefined));
+  const plans = readings.map((reading) => new ToolPlan(index, { ...reading, kind }));
   // A name without a plugin may be an alias, such as Bash.
-  const plan = plans[0] ?? index.planFor({ fullName: typed, kind }, { name: typed });
+  const plan = plans[0] ?? new ToolPlan(index, { fullName: typed, kind }, { name: typed });
   const handlersOf = ({ matches }: ToolPlan): string =>
     matches[event].map(({ handler }) => handler.file + handler.path).join();
   if (plans.some((other) => handlersOf(other) !== handlersOf(plan))) {

@@ -1,13 +1,13 @@
 import type { FunctionInvocationContext } from 'kernel-filters';
-import type { ToolCheck } from '../checking/tool-check.js';
-import type { HookRunner, Conversation, Occasion } from '../running/runner.js';
+import type { ToolPlanner } from '../matching/tool-planner.js';
+import type { Conversation, HookRunner, Occasion } from '../running/runner.js';
 
 export type Invocation = FunctionInvocationContext;
 
 /** What the parts of the filter share. */
 export interface HookScope {
   readonly runner: HookRunner;
-  readonly toolCheck: ToolCheck;
+  readonly planner: ToolPlanner;
   /** Whether an invocation is a user's turn, as opposed to a call nested in one. */
   isTurn(context: Invocation): boolean;
   conversationOf(context: Invocation): Conversation;

@@ -6,9 +6,8 @@ import {
   valueToText,
 } from 'kernel-filters';
 import type { Match } from '../matching/hook-index.js';
-import { resultText } from '../running/payload.js';
-import { joinTexts } from '../running/read-output.js';
-import type { Verdict } from '../running/verdict.js';
+import { resultText } from '../running/tool-result.js';
+import { joinTexts, type Verdict } from '../running/verdict.js';
 import { type HookScope, halt, type Invocation, occasionOf, stopReasons } from './hook-scope.js';
 
 /** Both hosts end the turn after this many. */
@@ -30,11 +29,8 @@ export class PromptHooks {
   around(context: Invocation, next: Next): Promise<void> {
     if (this.#scope.isTurn(context)) return this.#turn(context, next);
     if (!context.toolCall) return next();
-    return this.#untilStop(
-      context,
-      next,
-      this.#scope.runner.planFor(context.function).matches.SubagentStop,
-    );
+    const { matches } = this.#scope.planner.planFor(context.function);
+    return this.#untilStop(context, next, matches.SubagentStop);
   }
 
   readonly render = (context: PromptRenderContext, next: Next): Promise<void> => {
@@ -51,12 +47,9 @@ export class PromptHooks {
     if (!isChat && !isBlocked(context)) await this.#submit(context, context.renderedPrompt);
     if (isBlocked(context)) return;
     const notes = joinTexts(this.#scope.conversationOf(turn).notes.splice(0));
-    if (notes) {
-      context.addMessage({
-        role: 'user',
-        content: `From hooks that ran in the background: ${notes}`,
-      });
-    }
+    if (!notes) return;
+    const content = `From hooks that ran in the background: ${notes}`;
+    context.addMessage({ role: 'user', content });
   }
 
   readonly errors = async (context: Invocation, next: Next): Promise<void> => {
@@ -86,10 +79,8 @@ export class PromptHooks {
     let submitted = this.#submitted.get(turn);
     if (submitted?.prompt !== prompt) {
       const occasion = { ...occasionOf(this.#scope, turn), prompt };
-      submitted = {
-        prompt,
-        verdict: await this.#scope.runner.fireEvent('UserPromptSubmit', occasion),
-      };
+      const verdict = await this.#scope.runner.fireEvent('UserPromptSubmit', occasion);
+      submitted = { prompt, verdict };
       this.#submitted.set(turn, submitted);
     }
     const { stopReason, reason, context: content } = submitted.verdict;
@@ -102,20 +93,15 @@ export class PromptHooks {
     context.addMessage({ role: isFirst ? 'system' : 'user', content });
   }
 
-  #untilStop(context: Invocation, next: Next, matches: readonly Match[]): Promise<void> {
-    return matches.length === 0 ? next() : this.#hearAnswers(context, next, matches);
-  }
-
-  async #hearAnswers(context: Invocation, next: Next, matches: readonly Match[]): Promise<void> {
+  /** Runs the prompt, and lets Stop or SubagentStop hooks send the model back to work. */
+  async #untilStop(context: Invocation, next: Next, matches: readonly Match[]): Promise<void> {
+    if (matches.length === 0) return next();
     let continuations = 0;
     /** The verdict on the answer that ends the turn. */
     let last: Verdict | undefined;
     const hear = async (answer: string): Promise<Verdict> => {
-      const occasion = {
-        ...occasionOf(this.#scope, context),
-        answer,
-        isContinuing: continuations > 0,
-      };
+      const isContinuing = continuations > 0;
+      const occasion = { ...occasionOf(this.#scope, context), answer, isContinuing };
       const verdict = await this.#scope.runner.fire(matches, occasion);
       if (verdict.stopReason) halt(context, verdict.stopReason);
       return verdict;

@@ -1,9 +1,9 @@
 import { checkOptions, type Filter, FilterOrder } from 'kernel-filters';
-import { ToolCheck } from '../checking/tool-check.js';
-import { HOOK_EVENTS, isToolEvent } from '../events.js';
+import { TOOL_EVENTS } from '../events.js';
 import type { LoadedHooks } from '../handler.js';
+import { ToolPlanner } from '../matching/tool-planner.js';
 import { FILTER_RULES, type ShellHooksOptions } from '../options.js';
-import { Conversation, HookRunner } from '../running/runner.js';
+import { type Conversation, HookRunner, newConversation } from '../running/runner.js';
 import type { HookScope, Invocation } from './hook-scope.js';
 import { PromptHooks } from './prompt-hooks.js';
 import { aroundCall } from './tool-hooks.js';
@@ -21,7 +21,7 @@ const OUTER_ORDER = FilterOrder.observer + 1;
 
 /** A call that no hook matches meets one layer. */
 export function createFilter(scope: HookScope): Filter {
-  const { runner } = scope;
+  const { runner, planner } = scope;
   const prompts = new PromptHooks(scope);
   const parts: Filter[] = [];
   if (runner.index.has('ErrorOccurred')) {
@@ -31,7 +31,7 @@ export function createFilter(scope: HookScope): Filter {
   if (judgesPrompts || runner.index.hasAsync) {
     parts.push({ order: OUTER_ORDER, onPromptRender: prompts.render });
   }
-  const hasToolHooks = HOOK_EVENTS.filter(isToolEvent).some((event) => runner.index.has(event));
+  const hasToolHooks = TOOL_EVENTS.some((event) => runner.index.has(event));
   return {
     name: 'shell-hooks',
     order: ORDER,
@@ -41,11 +41,10 @@ export function createFilter(scope: HookScope): Filter {
     onFunctionInvocation(context, next) {
       context.allowStreaming();
       const { function: fn } = context;
-      if (!context.parent) scope.toolCheck.check(context.kernel.functions, fn);
+      const named = fn.kind === 'inline' ? undefined : fn;
+      if (!context.parent) planner.check(context.kernel.functions, named);
       const work = fn.kind === 'native' ? next : () => prompts.around(context, next);
-      if (fn.kind === 'inline') return work();
-      const plan = runner.planFor(fn);
-      const call = plan.callMatches.length > 0 ? plan.callWith(context.arguments) : undefined;
+      const call = named && planner.planFor(named).callWith(context.arguments);
       return call?.isOfInterest ? aroundCall(scope, context, work, call) : work();
     },
   };
@@ -72,11 +71,11 @@ export function shellHooksFilter(
   const conversations = new WeakMap<object, Conversation>();
   const scope: HookScope = {
     runner,
-    toolCheck: new ToolCheck(runner),
+    planner: new ToolPlanner(runner.index, options.toolAliases),
     isTurn: (context) => turnOf(context) === context,
     conversationOf(context) {
       const key = turnOf(context)?.history ?? context.root;
-      if (!conversations.has(key)) conversations.set(key, new Conversation());
+      if (!conversations.has(key)) conversations.set(key, newConversation());
       return conversations.get(key) as Conversation;
     },
   };

@@ -1,11 +1,10 @@
 import { type Arguments, type Next, raceAbort, validateArguments } from 'kernel-filters';
 import type { HookEvent } from '../events.js';
 import type { PlannedCall } from '../matching/tool-plan.js';
-import { fromBlocks } from '../running/content-blocks.js';
 import { isRefusal, type Judgement, judge } from '../running/judgement.js';
 import type { Facts } from '../running/payload.js';
-import { joinTexts } from '../running/read-output.js';
-import type { Verdict } from '../running/verdict.js';
+import { encodeResult, fromBlocks } from '../running/tool-result.js';
+import { joinTexts, type Verdict } from '../running/verdict.js';
 import { type HookScope, halt, type Invocation, occasionOf } from './hook-scope.js';
 
 /**
@@ -63,14 +62,13 @@ async function watch(
   next: Next,
   call: PlannedCall,
 ): Promise<void> {
-  if (call.select('PostToolUse').some(({ handler }) => !handler.async)) context.holdText();
+  const afterwards = call.select('PostToolUse');
+  if (afterwards.some(({ handler }) => !handler.async)) context.holdText();
   const start = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - start);
   const fire = async (event: HookEvent, facts: Facts): Promise<Verdict> => {
-    const matches = call.select(event);
-    if (matches.length === 0) return {};
-    const durationMs = Math.round(performance.now() - start);
-    const occasion = { ...occasionOf(scope, context), call, durationMs, ...facts };
-    const verdict = await scope.runner.fire(matches, occasion);
+    const occasion = { ...occasionOf(scope, context), call, ...facts };
+    const verdict = await scope.runner.fire(call.select(event), occasion);
     if (event === 'ErrorOccurred') return {};
     tell(context, event, joinTexts([verdict.reason, verdict.context]));
     if (verdict.stopReason) halt(context, verdict.stopReason);
@@ -80,7 +78,7 @@ async function watch(
     await next();
   } catch (error) {
     if (!context.hasRun || context.signal.aborted) throw error;
-    await fire('PostToolUseFailure', { error });
+    await fire('PostToolUseFailure', { error, durationMs: elapsed() });
     // Any other call's error goes to its caller, and counts only if it ends the run.
     if (context.toolCall && !context.isFilterError(error)) {
       await fire('ErrorOccurred', { error, errorContext: 'tool_execution' });
@@ -89,7 +87,9 @@ async function watch(
   }
   const { status, hasRun, result } = context;
   if (status === 'blocked' || status === 'paused' || (status === 'terminated' && !hasRun)) return;
-  const { updatedOutput } = await fire('PostToolUse', { result: result.value });
+  if (afterwards.length === 0) return;
+  const facts = { durationMs: elapsed(), result: await encodeResult(result.value) };
+  const { updatedOutput } = await fire('PostToolUse', facts);
   if (updatedOutput !== undefined) context.result = { ...result, value: fromBlocks(updatedOutput) };
 }
 

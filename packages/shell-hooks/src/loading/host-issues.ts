@@ -10,7 +10,7 @@ const RULE_AS_MATCHER =
 export function findHostIssues(
   handler: Omit<HookHandler, 'hostIssues'>,
   node: JsonNode,
-  { isNested, isWrapped }: { readonly isNested: boolean; readonly isWrapped: boolean },
+  group: JsonNode | undefined,
 ): HookHandler['hostIssues'] {
   const { event, spelling, dialect, matcher = '' } = handler;
   const has = (key: string): boolean => node.get(key) !== undefined;
@@ -19,14 +19,14 @@ export function findHostIssues(
   const isRule = holdsRule(matcher);
   const isUnknown = spelling !== spell(event, dialect);
   const both = [
-    !isWrapped && 'The events must stand under a "hooks" key.',
+    !handler.path.startsWith('hooks') && 'The events must stand under a "hooks" key.',
     isUnknown && `"${spelling}" is no event there. Write "${event}".`,
     isRule && RULE_AS_MATCHER,
   ];
   const claude = [
     event === 'ErrorOccurred' && 'It has no such event.',
     event !== 'ErrorOccurred' && !isUnknown && dialect === 'copilot' && `Write "${event}".`,
-    !isNested && 'Handlers must stand in a group: { "matcher", "hooks": [...] }.',
+    !group && 'Handlers must stand in a group: { "matcher", "hooks": [...] }.',
     !has('type') && '"type" is required.',
     !has('command') && '"command" is required.',
     ...ignored(['cwd', 'env', 'timeoutSec']),

@@ -1,8 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { checkOptions, invalidOption, optionRule } from 'kernel-filters';
-import type { HookHandler, HookWarning, LoadedHooks } from '../handler.js';
-import { isString } from '../options.js';
+import type { HookHandler, LoadedHooks } from '../handler.js';
 import { isSettingsFile, readHookFiles } from './find-files.js';
 import { FileReader } from './read-file.js';
 
@@ -15,18 +14,9 @@ export interface LoadOptions {
 function withoutRepeats(handlers: readonly HookHandler[]): HookHandler[] {
   const firstFile = new Map<string, string>();
   return handlers.filter((handler) => {
-    const { file, spelling, matcher, command, args, cwd, env } = handler;
+    const { file, spelling, matcher, if: rule, command, args, cwd, env, async } = handler;
     if (!isSettingsFile(file)) return true;
-    const key = JSON.stringify([
-      spelling,
-      matcher,
-      handler.if,
-      command,
-      args,
-      cwd,
-      env,
-      handler.async,
-    ]);
+    const key = JSON.stringify([spelling, matcher, rule, command, args, cwd, env, async]);
     if (!firstFile.has(key)) firstFile.set(key, file);
     return firstFile.get(key) === file;
   });
@@ -44,7 +34,7 @@ export async function loadHooks(
 ): Promise<LoadedHooks> {
   checkOptions('loadHooks', options, { cwd: optionRule.string });
   const list: unknown[] = [paths].flat();
-  if (!list.every((path): path is string => isString(path) && path !== '')) {
+  if (!list.every((path): path is string => typeof path === 'string' && path !== '')) {
     throw invalidOption('loadHooks takes the paths of hook files or plugin folders.');
   }
   const projectDir = resolve(options.cwd ?? '');
@@ -63,7 +53,7 @@ export async function loadHooks(
   }
   const files = [...readers.values()];
   const handlers = withoutRepeats(files.flatMap((file) => file.handlers));
-  const warnings: HookWarning[] = files.flatMap((file) => file.warnings);
+  const warnings = files.flatMap((file) => file.warnings);
   // Frozen, since what is compiled from them is kept.
   return { handlers: Object.freeze(handlers.map((handler) => Object.freeze(handler))), warnings };
 }

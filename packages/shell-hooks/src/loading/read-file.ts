@@ -3,7 +3,7 @@ import { KernelError } from 'kernel-filters';
 import {
   dialectOf,
   findEvent,
-  findMisspeltEvent,
+  findNearGuard,
   HOOK_EVENTS,
   type HookEvent,
   isGuard,
@@ -31,16 +31,24 @@ interface EventKey {
 
 const HOST_TYPES = ['http', 'prompt', 'agent', 'mcp_tool'];
 
-function isMisspeltGuard(spelling: string): boolean {
-  const meant = findMisspeltEvent(spelling);
-  return meant !== undefined && isGuard(meant);
-}
-
 /** A key that is far from "hooks", such as "disabledHooks", parks its guards on purpose. */
 const isMisspeltHooksKey = (key: string, node: JsonNode): boolean =>
   /^[a-z]/i.test(key) &&
   distance(key.toLowerCase(), 'hooks') <= 2 &&
-  node.entries.some(([spelling]) => isMisspeltGuard(spelling));
+  node.entries.some(([spelling]) => findNearGuard(spelling));
+
+/** Repeated keys all count, and so does an event outside `hooks`: a guard must not vanish. */
+function eventsOf(parent: JsonNode, isInside = false): [string, JsonNode][] {
+  return parent.entries.flatMap(([key, node]): [string, JsonNode][] => {
+    if (key === 'hooks') {
+      if (node.type === 'object' || node.type === 'null') return eventsOf(node, true);
+      throw node.error('It must be an object whose keys are events.');
+    }
+    if (isInside || findEvent(key) || findNearGuard(key)) return [[key, node]];
+    if (!isMisspeltHooksKey(key, node)) return [];
+    throw node.error('The guards in it would never run. Did you mean "hooks"?');
+  });
+}
 
 /** Walks one file's events, groups and handlers. */
 export class FileReader {
@@ -49,7 +57,6 @@ export class FileReader {
   readonly #file: HookFile;
   readonly #projectDir: string;
   #env: Record<string, string> = {};
-  #isWrapped = true;
 
   constructor(file: HookFile, projectDir: string) {
     this.#file = file;
@@ -66,38 +73,24 @@ export class FileReader {
     if (typeof version?.value === 'number' && version.value !== 1) {
       throw version.error('This release reads version 1.');
     }
-    const events = this.#eventsOf(root);
+    const events = eventsOf(root);
     if (events.length === 0) return this.#warn(root, 'It defines no hooks.', 'suspicious');
     this.#env = readEnv(root);
     const spellings = new Set(events.map(([spelling]) => spelling));
     for (const [spelling, node] of events) this.#readEvent(spelling, node, spellings);
   }
 
-  /** Repeated keys all count, and so does an event outside `hooks`: a guard must not vanish. */
-  #eventsOf(parent: JsonNode, isInside = false): [string, JsonNode][] {
-    return parent.entries.flatMap(([key, node]): [string, JsonNode][] => {
-      if (key !== 'hooks') {
-        if (isInside || findEvent(key) || isMisspeltGuard(key)) return [[key, node]];
-        if (!isMisspeltHooksKey(key, node)) return [];
-        throw node.error('The guards in it would never run. Did you mean "hooks"?');
-      }
-      if (node.type === 'object' || node.type === 'null') return this.#eventsOf(node, true);
-      throw node.error('It must be an object whose keys are events.');
-    });
+  #readUnknownEvent(spelling: string, node: JsonNode): void {
+    const unknown = `Unknown event "${spelling}".`;
+    const guard = findNearGuard(spelling);
+    if (guard) throw node.error(`${unknown} Did you mean "${spell(guard, dialectOf(spelling))}"?`);
+    if (isHostOnlyEvent(spelling)) this.#warn(node, `The event "${spelling}" never fires here.`);
+    else this.#warn(node, `${unknown} Valid: ${HOOK_EVENTS.join(', ')}.`);
   }
 
   #readEvent(spelling: string, node: JsonNode, spellings: ReadonlySet<string>): void {
     const event = findEvent(spelling);
-    if (!event) {
-      if (isMisspeltGuard(spelling)) {
-        const meant = spell(findMisspeltEvent(spelling) as HookEvent, dialectOf(spelling));
-        throw node.error(`Unknown event "${spelling}". Did you mean "${meant}"?`);
-      }
-      const problem = isHostOnlyEvent(spelling)
-        ? `The event "${spelling}" never fires here.`
-        : `Unknown event "${spelling}". Valid: ${HOOK_EVENTS.join(', ')}.`;
-      return this.#warn(node, problem);
-    }
+    if (!event) return this.#readUnknownEvent(spelling, node);
     const usual = spell(event, dialectOf(spelling));
     // Files that serve several tools repeat their handlers under each tool's name for the event.
     if (spelling !== usual && spellings.has(usual) && dialectOf(spelling) === 'copilot') {
@@ -107,23 +100,24 @@ export class FileReader {
       const problem = `"${spelling}" runs as ${event} here. Claude Code and Copilot CLI need "${usual}".`;
       this.#warn(node, problem, 'not-portable');
     }
-    this.#isWrapped = node.source.path.startsWith('hooks');
     const key = { event, spelling };
-    this.#each(node, key, (entry) => {
-      this.#checkKeys(entry);
+    this.#each(node, event, (entry) => {
       const lists = entry.entries.filter(([name]) => name === 'hooks');
       if (lists.length === 0) return this.#readHandler(entry, key);
-      for (const [, list] of lists) this.#each(list, key, (n) => this.#readHandler(n, key, entry));
+      for (const [, list] of lists) {
+        this.#each(list, event, (handler) => this.#readHandler(handler, key, entry));
+      }
     });
   }
 
-  #each(list: JsonNode, { event }: EventKey, read: (item: JsonNode) => void): void {
+  #each(list: JsonNode, event: HookEvent, read: (item: JsonNode) => void): void {
     this.#tolerate(event, list, () => {
       if (list.type !== 'array') throw list.error('It must be an array.');
     });
     for (const item of list.items) {
       this.#tolerate(event, item, () => {
         if (item.type !== 'object') throw item.error('It must be an object.');
+        this.#checkKeys(item);
         read(item);
       });
     }
@@ -146,7 +140,6 @@ export class FileReader {
       if (isTypo) throw node.error(`Unknown type "${type}". A command needs "type": "command".`);
       return this.#warn(node, `A handler of type "${type}" does not run here.`);
     }
-    if (group) this.#checkKeys(node);
     const command = readCommand(node);
     if (!command) return this.#warn(node, 'It has no command for this operating system.');
     const dialect = dialectOf(spelling);
@@ -165,8 +158,7 @@ export class FileReader {
       projectDir: this.#projectDir,
       pluginRoot: this.#file.pluginRoot,
     };
-    const shape = { isNested: group !== undefined, isWrapped: this.#isWrapped };
-    this.handlers.push({ ...handler, hostIssues: findHostIssues(handler, node, shape) });
+    this.handlers.push({ ...handler, hostIssues: findHostIssues(handler, node, group) });
     if (matcherNode && handler.matcher) this.#checkMatcher(matcherNode, handler.matcher);
   }
 

@@ -1,5 +1,5 @@
 import { MAX_TIMER_MS } from 'kernel-filters';
-import { type Dialect, type HookEvent, hasSubject, isToolEvent } from '../events.js';
+import { type Dialect, type HookEvent, hasSubject, TOOL_EVENTS } from '../events.js';
 import type { HookHandler } from '../handler.js';
 import { compileMatcher } from '../matching/matcher.js';
 import { parseRule } from '../matching/rule.js';
@@ -71,7 +71,7 @@ export function readTiming(
   if (given && !(isNumeric && Number(given.value) > 0)) {
     throw given.error('It must be a number of seconds above 0.');
   }
-  const seconds = given ? Number(given.value) : isBrief ? 30 : 600;
+  const seconds = Number(given?.value ?? (isBrief ? 30 : 600));
   return {
     timeoutMs: Math.min(Math.ceil(seconds * 1000), MAX_TIMER_MS),
     async: flag(node, 'async') || flag(node, 'asyncRewake'),
@@ -92,7 +92,7 @@ export function readCondition(handler: JsonNode, event: HookEvent): string | und
   const node = handler.get('if');
   const rule = node && toText(node).trim();
   if (!node || !rule) return undefined;
-  if (!isToolEvent(event)) throw node.error('"if" applies to tool events only.');
+  if (!TOOL_EVENTS.includes(event)) throw node.error('"if" applies to tool events only.');
   if (!parseRule(rule)) throw node.error('It must be one rule, such as Bash(git commit *).');
   return rule;
 }

@@ -1,6 +1,7 @@
 import type { Dialect } from '../events.js';
 import { boundedTest } from './bounded-test.js';
-import { type InputTest, parseRule, type Rule, splitOutsideParentheses } from './rule.js';
+import { parseRule, type Rule, splitOutsideParentheses } from './rule.js';
+import type { InputTest } from './specifier.js';
 import { findMiscased, isHostTool, toClaudeName } from './tool-names.js';
 
 /** `true` or `false` when the name settles it, else the test that the arguments must pass. */
@@ -36,15 +37,16 @@ export function holdsRule(matcher: string): boolean {
   });
 }
 
+const toolPatternsOf = (matcher: string): string[] =>
+  splitOutsideParentheses(matcher).map((piece) => asRule(piece)?.tool ?? piece);
+
 /** The tools that a matcher or a rule names outright. */
-export function namedTools(matcher: string): string[] {
-  const names = splitOutsideParentheses(matcher).map((piece) => asRule(piece)?.tool ?? piece);
-  return names.filter((name) => /^[\w.-]+$/.test(name));
-}
+export const namedTools = (matcher: string): string[] =>
+  toolPatternsOf(matcher).filter((name) => /^[\w.-]+$/.test(name));
 
 /** Why a valid matcher will probably never take the tool that its author meant. */
 export function findSlip(matcher: string): string | undefined {
-  const names = splitOutsideParentheses(matcher).map((piece) => asRule(piece)?.tool ?? piece);
+  const names = toolPatternsOf(matcher);
   const [miscased] = names.flatMap((name) => findMiscased(name) ?? []);
   if (miscased) return `Names are case-sensitive. Did you mean "${miscased}"?`;
   if (names.some((name) => /[^ -~]|<\/\w+>|^[\w-]+\.$|^\w+ +\w+$/.test(name))) {
@@ -78,7 +80,8 @@ function compileReading(text: string, dialect: Dialect): Matcher | undefined {
 export function anyOf(results: readonly (boolean | InputTest)[]): boolean | InputTest {
   if (results.includes(true)) return true;
   const tests = [...new Set(results.filter((result) => typeof result === 'function'))];
-  return tests.length > 1 ? (...call) => tests.some((test) => test(...call)) : (tests[0] ?? false);
+  if (tests.length <= 1) return tests[0] ?? false;
+  return (call, projectDir) => tests.some((test) => test(call, projectDir));
 }
 
 /** Returns nothing for text that is no matcher. */

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { type Dialect, HOOK_EVENTS, isToolEvent } from '../events.js';
-import type { HookHandler } from '../handler.js';
+import { KernelError } from 'kernel-filters';
+import { type Dialect, TOOL_EVENTS } from '../events.js';
+import { describeSource, type HookHandler } from '../handler.js';
 import { type Entry, type HookIndex, matchNames } from './hook-index.js';
 import { namedTools } from './matcher.js';
 import { isHostTool } from './tool-names.js';
@@ -11,6 +12,9 @@ export interface NearMiss {
   readonly handler: HookHandler;
   readonly problem: string;
 }
+
+export const nearMissError = ({ handler, problem }: NearMiss): KernelError =>
+  new KernelError('unmatched-pattern', `${describeSource(handler)}: ${problem}`);
 
 /** Among shorter names, one letter is the usual difference between two real tools. */
 const MIN_LENGTH_FOR_TYPO = 7;
@@ -74,9 +78,9 @@ function findMisspeltPattern(entry: Entry, tools: readonly ToolPlan[]): string |
 export function findNearMisses(
   index: HookIndex,
   tools: readonly ToolPlan[],
-  { findsTypos } = { findsTypos: true },
+  { findsTypos = true } = {},
 ): NearMiss[] {
-  const entries = HOOK_EVENTS.filter(isToolEvent).flatMap((event) => index.selective(event));
+  const entries = TOOL_EVENTS.flatMap((event) => index.entriesOf(event));
   const realNames = {
     claude: realNamesOf(tools, 'claude'),
     copilot: realNamesOf(tools, 'copilot'),

@@ -7,6 +7,9 @@ export interface ToolAlias {
   readonly arguments?: Readonly<Record<string, string>>;
 }
 
+/** By a function's full name. */
+export type ToolAliases = Readonly<Record<string, string | ToolAlias>>;
+
 export type ToolDescription = Pick<KernelFunction, 'fullName'> & Partial<KernelFunction>;
 
 /** Claude Code's names for its tools, and Copilot CLI's. */
@@ -24,10 +27,11 @@ const HOST_NAMES: readonly (readonly [string, string])[] = [
   ['Agent', 'task'],
 ];
 
-const FILE_TOOLS = ['Read', 'Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+export const isEditingTool = (name: string): boolean =>
+  ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'].includes(name);
 
 /** Claude Code gives hooks an absolute path for these tools, and guards count on it. */
-export const isFileTool = (name: string): boolean => FILE_TOOLS.includes(name);
+export const isFileTool = (name: string): boolean => name === 'Read' || isEditingTool(name);
 
 export const isHostTool = (name: string): boolean =>
   name === 'Task' || isFileTool(name) || HOST_NAMES.some((pair) => pair.includes(name));
@@ -52,10 +56,9 @@ function aliasNames(alias: string, dialect: Dialect): string[] {
 /** A function that happens to be called `create` or `view` is not a file tool. */
 function translations(name: string, dialect: Dialect): string[] {
   if (name === 'Task' || name === 'Agent') return aliasNames(name, dialect);
-  return HOST_NAMES.flatMap(([claude, copilot]) => {
-    if (dialect === 'copilot') return name === claude ? copilot : [];
-    return name === copilot && name === claude.toLowerCase() ? claude : [];
-  });
+  if (dialect === 'copilot') return HOST_NAMES.find(([claude]) => claude === name)?.slice(1) ?? [];
+  const claude = toClaudeName(name);
+  return claude !== name && claude.toLowerCase() === name ? [claude] : [];
 }
 
 /** Every name that a function matches by. A payload has the first one that its matcher takes. */

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Arguments } from 'kernel-filters';
-import { type Dialect, HOOK_EVENTS, type HookEvent } from '../events.js';
+import { HOOK_EVENTS, type HookEvent, TOOL_EVENTS } from '../events.js';
 import { toHookData } from '../hook-data.js';
-import type { HookIndex, Match } from './hook-index.js';
+import type { HookIndex, Match, Names } from './hook-index.js';
 import { toAbsolutePath } from './path-pattern.js';
-import type { CallFacts } from './rule.js';
 import { parseCommandLine, type SimpleCommand } from './shell-commands.js';
+import type { CallFacts } from './specifier.js';
 import {
   isFileTool,
   renameKeys,
@@ -14,7 +14,7 @@ import {
   toolNames,
 } from './tool-names.js';
 
-const CALL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'ErrorOccurred'] as const;
+const CALL_EVENTS = [...TOOL_EVENTS, 'ErrorOccurred'] as const;
 const FILE_KEYS = ['file_path', 'notebook_path'];
 
 /** One call's arguments. However many rules ask, its command line is parsed once. */
@@ -41,16 +41,16 @@ export class PlannedCall implements CallFacts {
   }
 
   select(event: HookEvent): Match[] {
-    return this.plan.matches[event].filter(
-      ({ test, handler }) => !test || test(this, handler.projectDir),
-    );
+    return this.plan.matches[event].filter((match) => this.#passes(match));
   }
 
   /** Whether any hook may want to hear of this call. */
   get isOfInterest(): boolean {
-    return this.plan.callMatches.some(
-      ({ test, handler }) => !test || test(this, handler.projectDir),
-    );
+    return this.plan.callMatches.some((match) => this.#passes(match));
+  }
+
+  #passes({ test, handler }: Match): boolean {
+    return test === true || test(this, handler.projectDir);
   }
 
   /** The JSON data that a hook reads. */
@@ -81,14 +81,14 @@ export class PlannedCall implements CallFacts {
 /** The handlers that one function can meet. Names are matched once, not on each call. */
 export class ToolPlan {
   readonly fullName: string;
-  readonly names: Readonly<Record<Dialect, readonly string[]>>;
+  readonly names: Names;
   readonly matches: Readonly<Record<HookEvent, readonly Match[]>>;
   /** Those of the events around a call, together. */
   readonly callMatches: readonly Match[];
   /** From the function's argument names to those that hooks expect. */
   readonly renames: readonly [string, string][];
 
-  constructor(index: HookIndex, tool: ToolDescription, alias: ToolAlias | undefined) {
+  constructor(index: HookIndex, tool: ToolDescription, alias?: ToolAlias) {
     this.fullName = tool.fullName;
     this.names = {
       claude: toolNames(tool, alias, 'claude'),

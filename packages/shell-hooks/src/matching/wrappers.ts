@@ -13,13 +13,17 @@ interface Syntax {
 
 const syntax = (valued = '', operands = 0): Syntax => ({ valued: valued.split(' '), operands });
 const PLAIN = syntax();
+const ENV = syntax('-u -C -P -a --unset --chdir --argv0');
+const FLOCK = syntax('-w -E --timeout --conflict-exit-code', 1);
+const WATCH = syntax('-n --interval');
+const XARGS = syntax('-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs');
 
+/** Programs that run the rest of their words as a command. */
 const WRAPPERS = new Map<string, Syntax>([
-  ...'command builtin noglob nohup setsid unbuffer busybox chronic'
+  ...'builtin noglob nohup setsid unbuffer busybox chronic'
     .split(' ')
     .map((name) => [name, PLAIN] as const),
   ['exec', syntax('-a')],
-  ['env', syntax('-u -C -P -a --unset --chdir --argv0')],
   ['sudo', syntax('-u -g -C -D -h -p -R -r -t -T -U --user --group --chdir --host --prompt')],
   ['doas', syntax('-u -C')],
   ['time', syntax('-f -o --format --output')],
@@ -32,9 +36,6 @@ const WRAPPERS = new Map<string, Syntax>([
   ['taskset', syntax('', 1)],
   ['chrt', syntax('', 1)],
   ['chroot', syntax('', 1)],
-  ['flock', syntax('-w -E --timeout --conflict-exit-code', 1)],
-  ['watch', syntax('-n --interval')],
-  ['xargs', syntax('-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs')],
   ['npx', syntax('-p --package')],
 ]);
 
@@ -54,7 +55,7 @@ const GLOBAL_OPTIONS = new Map<string, Syntax>([
   ['terraform', PLAIN],
 ]);
 
-const SHELLS = new Set(['bash', 'sh', 'zsh', 'dash', 'ksh', 'ash']);
+const SHELLS = ['bash', 'sh', 'zsh', 'dash', 'ksh', 'ash'];
 const SHELL_SYNTAX = syntax('-o -O --rcfile --init-file');
 const STDIN = ['-', '/dev/stdin', '/dev/fd/0'];
 
@@ -111,33 +112,57 @@ function scriptOption(args: readonly string[], option: RegExp): Inner[] {
   return [{ script: [args[at]?.replace(option, ''), ...args.slice(at + 1)].join(' ') }];
 }
 
-function throughWrapper(name: string, args: readonly string[], given: Syntax): Inner[] {
-  const [options, rest] = splitOptions(args, given);
+/** The command that follows a wrapper's options and assignments. */
+function commandAfter(args: readonly string[], given: Syntax): string[] {
+  const [, rest] = splitOptions(args, given);
   const start = rest.findIndex((word) => !/^\w+=/.test(word));
-  const words = start < 0 ? [] : rest.slice(start);
-  if (name === 'command' && options.some((option) => /^-p?[vV]/.test(option))) return [];
-  if (name === 'watch') return [{ script: words.join(' ') }];
-  if (name === 'flock' && /^(-c|--command)$/.test(words[0] ?? ''))
-    return throughShell(['-c', ...words.slice(1)]);
-  const split = /^(-[iv]*S|--split-string=?)/;
-  if (name === 'env' && options.some((option) => split.test(option)))
-    return scriptOption(args, split);
-  if (name !== 'xargs' || words.length === 0) return [{ words }];
-  const marker = /^-I ?(\S+)/.exec(
-    options.slice(options.findIndex((o) => o.startsWith('-I'))).join(' '),
-  )?.[1];
+  return start < 0 ? [] : rest.slice(start);
+}
+
+/** `command -v` only looks a name up. */
+function throughCommand(args: readonly string[]): Inner[] {
+  const [options, words] = splitOptions(args, PLAIN);
+  return options.some((option) => /^-p?[vV]/.test(option)) ? [] : [{ words }];
+}
+
+function throughEnv(args: readonly string[]): Inner[] {
+  const splitString = /^(-[iv]*S|--split-string=?)/;
+  const [options] = splitOptions(args, ENV);
+  if (options.some((option) => splitString.test(option))) return scriptOption(args, splitString);
+  return [{ words: commandAfter(args, ENV) }];
+}
+
+function throughFlock(args: readonly string[]): Inner[] {
+  const words = commandAfter(args, FLOCK);
+  const isScript = words[0] === '-c' || words[0] === '--command';
+  return isScript ? throughShell(words.with(0, '-c')) : [{ words }];
+}
+
+/** Its input becomes further words, or with `-I` takes the place of a marker. */
+function throughXargs(args: readonly string[]): Inner[] {
+  const [options, words] = splitOptions(args, XARGS);
+  if (words.length === 0) return [];
+  const [, marker] = /(?:^| )-I ?(\S+)/.exec(options.join(' ')) ?? [];
   if (marker) return [{ words: words.map((word) => word.replaceAll(marker, ANY_TEXT)) }];
   return [{ words }, { words: [...words, ANY_WORDS] }];
 }
 
-type Reader = (args: readonly string[], name: string) => Inner[];
-
 function throughTool(args: readonly string[], name: string): Inner[] {
-  if (args[0] && args[0] === RUNNERS.get(name)) return throughWrapper(name, args.slice(1), PLAIN);
+  if (args[0] && args[0] === RUNNERS.get(name)) {
+    return [{ words: commandAfter(args.slice(1), PLAIN) }];
+  }
   const globals = GLOBAL_OPTIONS.get(name);
-  const [options = [], rest = []] = globals ? splitOptions(args, globals) : [];
+  if (!globals) return [];
+  const [options, rest] = splitOptions(args, globals);
   return options.length > 0 ? [{ words: [name, ...rest] }] : [];
 }
+
+function throughTrap(args: readonly string[]): Inner[] {
+  const [, [script = '']] = splitOptions(args, PLAIN);
+  return [{ script }];
+}
+
+type Reader = (args: readonly string[], name: string) => Inner[];
 
 const each = (names: Iterable<string>, read: Reader): [string, Reader][] =>
   [...names].map((name) => [name, read]);
@@ -145,14 +170,16 @@ const each = (names: Iterable<string>, read: Reader): [string, Reader][] =>
 const READERS = new Map<string, Reader>([
   ...each(SHELLS, throughShell),
   ...each([...RUNNERS.keys(), ...GLOBAL_OPTIONS.keys()], throughTool),
-  ...each(WRAPPERS.keys(), (args, name) =>
-    throughWrapper(name, args, WRAPPERS.get(name) as Syntax),
-  ),
   ...each(['source', '.'], ([file]) => throughFile(file)),
   ...each(['su', 'script'], (args) => scriptOption(args, /^(-[a-z]*c$|--command=?)/)),
-  ['eval', (args) => [{ script: args.slice(Number(args[0] === '--')).join(' ') }]],
-  ['trap', (args) => [{ script: splitOptions(args, PLAIN)[1][0] ?? '' }]],
+  ['command', throughCommand],
+  ['env', throughEnv],
+  ['eval', (args) => [{ script: (args[0] === '--' ? args.slice(1) : args).join(' ') }]],
   ['find', throughFind],
+  ['flock', throughFlock],
+  ['trap', throughTrap],
+  ['watch', (args) => [{ script: commandAfter(args, WATCH).join(' ') }]],
+  ['xargs', throughXargs],
 ]);
 
 /** Other readings of a command, and the commands that it starts. */
@@ -160,5 +187,7 @@ export function lookThrough(words: readonly string[]): Inner[] {
   const path = words[0] as string;
   const name = path.slice(path.lastIndexOf('/') + 1);
   if (name && name !== path) return [{ words: words.with(0, name) }];
+  const wrapper = WRAPPERS.get(name);
+  if (wrapper) return [{ words: commandAfter(words.slice(1), wrapper) }];
   return READERS.get(name)?.(words.slice(1), name) ?? [];
 }

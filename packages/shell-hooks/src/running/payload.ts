@@ -1,17 +1,16 @@
 import { devNull } from 'node:os';
-import { RichContent, valueToText } from 'kernel-filters';
-import { toHookData } from '../hook-data.js';
+import type { Dialect } from '../events.js';
 import type { Match } from '../matching/hook-index.js';
 import type { PlannedCall } from '../matching/tool-plan.js';
-import { toBlock } from './content-blocks.js';
+import type { ProcessInput } from './process.js';
+import type { EncodedResult } from './tool-result.js';
 
 /** What happened. Each event reads the fields that it has. */
 export interface Facts {
-  readonly source?: string;
   readonly prompt?: string;
   readonly call?: PlannedCall;
   readonly callId?: string;
-  readonly result?: unknown;
+  readonly result?: EncodedResult;
   readonly durationMs?: number;
   readonly error?: unknown;
   readonly errorContext?: 'model_call' | 'tool_execution' | 'system';
@@ -19,23 +18,9 @@ export interface Facts {
   readonly answer?: string;
   /** A Stop hook has already sent the model back in this turn. */
   readonly isContinuing?: boolean;
-  readonly reason?: string;
 }
 
 type Fields = Record<string, unknown>;
-
-export function resultText(value: unknown): string {
-  try {
-    return valueToText(value);
-  } catch {
-    return JSON.stringify(toHookData(value));
-  }
-}
-
-function toResponse(value: unknown): unknown {
-  if (value instanceof RichContent) return value.parts.map(toBlock);
-  return toHookData(value) ?? null;
-}
 
 function describeError(error: unknown): { message: string; name: string } {
   const { message = String(error), name = 'Error' } = Object(error) as Partial<Error>;
@@ -56,18 +41,13 @@ function claudeFields(match: Match, facts: Facts): Fields {
   };
   switch (handler.event) {
     case 'SessionStart':
-      return { source: facts.source };
+      return { source: name };
     case 'UserPromptSubmit':
       return { prompt: facts.prompt };
     case 'PreToolUse':
       return tool;
     case 'PostToolUse':
-      return {
-        ...tool,
-        tool_response: toResponse(facts.result),
-        tool_result: { result_type: 'success', text_result_for_llm: resultText(facts.result) },
-        duration_ms: facts.durationMs,
-      };
+      return { ...tool, duration_ms: facts.durationMs };
     case 'PostToolUseFailure': {
       const error = describeError(facts.error).message;
       return { ...tool, error, is_interrupt: false, duration_ms: facts.durationMs };
@@ -102,16 +82,9 @@ function copilotFields(match: Match, facts: Facts): Fields {
     stop_hook_active: facts.isContinuing ?? false,
   };
   switch (handler.event) {
-    case 'SessionStart':
-      return { source: name };
-    case 'UserPromptSubmit':
-      return { prompt: facts.prompt };
     case 'PreToolUse':
+    case 'PostToolUse':
       return tool;
-    case 'PostToolUse': {
-      const toolResult = { resultType: 'success', textResultForLlm: resultText(facts.result) };
-      return { ...tool, toolResult };
-    }
     case 'PostToolUseFailure':
       return { ...tool, error: describeError(facts.error).message };
     case 'SubagentStop': {
@@ -124,13 +97,22 @@ function copilotFields(match: Match, facts: Facts): Fields {
       const { error, error_context: errorContext, recoverable } = claudeFields(match, facts);
       return { error, errorContext, recoverable };
     }
-    case 'SessionEnd':
-      return { reason: name };
+    default:
+      return claudeFields(match, facts);
   }
 }
 
+/** The fields that hold a result. They are spliced in, so that all hooks share its bytes. */
+function resultFields({ data, text }: EncodedResult, dialect: Dialect): ProcessInput {
+  if (dialect === 'copilot') {
+    return [',"toolResult":{"resultType":"success","textResultForLlm":', text, '}'];
+  }
+  const result = [',"tool_result":{"result_type":"success","text_result_for_llm":', text, '}'];
+  return [',"tool_response":', data, ...result];
+}
+
 /** One line of JSON. PascalCase events get the fields of both hosts, which do not clash. */
-export function toPayload(match: Match, sessionId: string, facts: Facts): string {
+export function toPayload(match: Match, sessionId: string, facts: Facts): ProcessInput {
   const { event, dialect, projectDir: cwd } = match.handler;
   const payload =
     dialect === 'copilot'
@@ -144,5 +126,6 @@ export function toPayload(match: Match, sessionId: string, facts: Facts): string
           timestamp: new Date().toISOString(),
           ...claudeFields(match, facts),
         };
-  return `${JSON.stringify(payload)}\n`;
+  const unclosed = JSON.stringify(payload).slice(0, -1);
+  return [unclosed, ...(facts.result ? resultFields(facts.result, dialect) : []), '}\n'];
 }

@@ -9,6 +9,8 @@ export interface Launch {
   readonly env: NodeJS.ProcessEnv;
 }
 
+export type ProcessInput = readonly (string | Buffer)[];
+
 export interface ProcessResult {
   readonly exitCode: number | undefined;
   /** Why there is no exit code, in words that follow "the hook". */
@@ -24,7 +26,6 @@ const MAX_STDERR_BYTES = 64 * 1024;
 const PIPE_GRACE_MS = 100;
 
 const HAS_GROUPS = process.platform !== 'win32';
-const ignore = (): void => {};
 
 function killGroup(child: ChildProcessWithoutNullStreams): void {
   try {
@@ -50,7 +51,8 @@ class Output {
   /** Tells whether all of it fitted. */
   add(chunk: Buffer): boolean {
     if (this.#room > 0) this.#chunks.push(chunk.subarray(0, this.#room));
-    return (this.#room -= chunk.length) >= 0;
+    this.#room -= chunk.length;
+    return this.#room >= 0;
   }
 
   take(): string {
@@ -65,7 +67,7 @@ const notStarted = (error: unknown): string =>
 /** Rejects only on abort. */
 export function runProcess(
   { file, args, cwd, env }: Launch,
-  input: string,
+  input: ProcessInput,
   timeoutMs: number,
   signal: AbortSignal | undefined,
 ): Promise<ProcessResult> {
@@ -79,7 +81,8 @@ export function runProcess(
     } catch (error) {
       return resolve({ exitCode: undefined, failure: notStarted(error), stdout: '', stderr: '' });
     }
-    if (running.add(child).size === 1) process.on('exit', killAll);
+    if (running.size === 0) process.on('exit', killAll);
+    running.add(child);
 
     const finish = (failure?: string): void => {
       if (!running.delete(child)) return;
@@ -123,6 +126,8 @@ export function runProcess(
     });
     child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
     // Many hooks never read their input.
-    child.stdin?.on('error', ignore).end(input);
+    child.stdin?.on('error', () => {}).cork();
+    for (const piece of input) child.stdin?.write(piece);
+    child.stdin?.end();
   });
 }

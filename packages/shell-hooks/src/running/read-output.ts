@@ -3,6 +3,7 @@ import { type HookEvent, isGuard } from '../events.js';
 import type { ProcessResult } from './process.js';
 import type { HookDecision, HookOutput } from './report.js';
 import { parseObject, splitStdout } from './stdout-json.js';
+import { joinTexts, strictest } from './verdict.js';
 
 type Json = Record<string, unknown>;
 
@@ -22,16 +23,6 @@ const DECISIONS = new Map<string, HookDecision>([
 const NEVER_RAN =
   /^\S+: (can't open file |\d+: (cannot|Can't) open |.*line \d+: (syntax error|.*\\r'|.*\r))/;
 
-export const strictest = (
-  decisions: readonly (HookDecision | undefined)[],
-): HookDecision | undefined =>
-  (['deny', 'ask', 'allow'] as const).find((decision) => decisions.includes(decision));
-
-export function joinTexts(values: readonly unknown[]): string | undefined {
-  const texts = values.flatMap((value) => (typeof value === 'string' && value.trim()) || []);
-  return [...new Set(texts)].join('\n\n') || undefined;
-}
-
 function boundedText(values: readonly unknown[]): string | undefined {
   const text = joinTexts(values);
   if (!text || text.length <= MAX_TEXT_LENGTH) return text;
@@ -42,33 +33,35 @@ function boundedText(values: readonly unknown[]): string | undefined {
 const toInput = (value: unknown): unknown =>
   typeof value === 'string' ? (parseObject(value) ?? value) : value;
 
+const toDecision = (word: unknown): HookDecision | undefined =>
+  typeof word === 'string' ? DECISIONS.get(word.trim().toLowerCase()) : undefined;
+
+const allows = (level: Json): boolean =>
+  strictest([level.permissionDecision, level.decision].map(toDecision)) === 'allow';
+
+/** A field may stand at the top level of any object, or under its `hookSpecificOutput`. */
 function readJson(objects: readonly Json[]): HookOutput {
-  const nested = objects.map(({ hookSpecificOutput }) => hookSpecificOutput ?? {});
-  const levels = objects.flatMap((object, i) => [object, nested[i]].filter(isRecord));
+  const candidates = objects.flatMap((object) => [object, object.hookSpecificOutput ?? {}]);
+  const levels = candidates.filter(isRecord);
   const all = (...keys: string[]): unknown[] =>
     levels.flatMap((level) => keys.map((key) => level[key])).filter((value) => value != null);
-  const toDecision = (word: unknown): HookDecision | undefined =>
-    DECISIONS.get(typeof word === 'string' ? word.trim().toLowerCase() : '');
 
-  const decisions = all('permissionDecision', 'decision')
-    .filter((word) => word !== '')
-    .map(toDecision);
+  const words = all('permissionDecision', 'decision').filter((word) => word !== '');
+  const decisions = words.map(toDecision);
   const decision = strictest(decisions);
   // The reason for an `allow` at one level must not explain a `deny` at the other.
-  const reasons = levels
-    .filter(
-      (level) =>
-        strictest([level.permissionDecision, level.decision].map(toDecision)) !== 'allow' ||
-        decision === 'allow',
-    )
-    .flatMap((level) => [level.permissionDecisionReason, level.reason]);
+  const deciding = levels.filter((level) => decision === 'allow' || !allows(level));
+  const reasons = deciding.flatMap((level) => [level.permissionDecisionReason, level.reason]);
+  const stopReason = boundedText(all('stopReason')) ?? 'A hook stopped the run.';
   const input = toInput(all('updatedInput', 'modifiedArgs').at(-1));
-  const modified = all('modifiedResult')
-    .filter(isRecord)
-    .map((result) => result.textResultForLlm);
+  const results = all('modifiedResult').filter(isRecord);
+  const outputs = [
+    ...results.map((result) => result.textResultForLlm),
+    ...all('updatedToolOutput', 'updatedMCPToolOutput', 'modifiedResponse'),
+  ];
   const isBroken =
     decisions.includes(undefined) ||
-    !nested.every(isRecord) ||
+    levels.length < candidates.length ||
     all('continue').some((value) => typeof value !== 'boolean') ||
     (input !== undefined && !isRecord(input));
   return {
@@ -76,14 +69,9 @@ function readJson(objects: readonly Json[]): HookOutput {
     reason: boundedText(reasons),
     context: boundedText(all('additionalContext')),
     message: boundedText(all('systemMessage')),
-    stopReason: all('continue').includes(false)
-      ? (boundedText(all('stopReason')) ?? 'A hook stopped the run.')
-      : undefined,
+    stopReason: all('continue').includes(false) ? stopReason : undefined,
     updatedInput: isRecord(input) ? input : undefined,
-    updatedOutput: [
-      ...modified,
-      ...all('updatedToolOutput', 'updatedMCPToolOutput', 'modifiedResponse'),
-    ].at(-1),
+    updatedOutput: outputs.at(-1),
     fault: isBroken ? BROKEN : undefined,
   };
 }
@@ -95,11 +83,8 @@ export function readOutput(event: HookEvent, ended: ProcessResult): HookOutput {
   const { objects, text, isBroken } = splitStdout(stdout, isProseContext);
   const said = readJson(objects);
   // A hook that was cut short may have said half of what it meant to. Only a refusal stands.
-  if (failure)
-    return {
-      fault: failure,
-      ...(said.decision === 'deny' && { decision: 'deny', reason: said.reason }),
-    };
+  const refusal = said.decision === 'deny' && { decision: said.decision, reason: said.reason };
+  if (failure) return { fault: failure, ...refusal };
   if (exitCode === 2 && NEVER_RAN.test(stderr.slice(0, 1000))) {
     return { fault: 'could not run its script', ...(isGuard(event) && { decision: 'deny' }) };
   }

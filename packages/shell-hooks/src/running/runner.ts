@@ -2,8 +2,6 @@ import { raceAbort } from 'kernel-filters';
 import type { HookEvent } from '../events.js';
 import { describeSource, type LoadedHooks } from '../handler.js';
 import { HookIndex, type Match } from '../matching/hook-index.js';
-import type { ToolAlias, ToolDescription } from '../matching/tool-names.js';
-import type { ToolPlan } from '../matching/tool-plan.js';
 import type { ShellHooksOptions } from '../options.js';
 import { toLaunch } from './launch.js';
 import { type Facts, toPayload } from './payload.js';
@@ -13,22 +11,19 @@ import type { HookReport } from './report.js';
 import { combine, type Verdict } from './verdict.js';
 
 /** What lasts from one turn to the next. */
-export class Conversation {
+export interface Conversation {
+  readonly id: string;
   /** Context from `async` hooks, for the next turn. */
-  readonly notes: string[] = [];
+  readonly notes: string[];
   /** What SessionStart hooks exported. */
-  env: Readonly<Record<string, string>> = {};
-  #id: string | undefined;
-
-  constructor(id?: string) {
-    this.#id = id;
-  }
-
-  get id(): string {
-    this.#id ??= crypto.randomUUID();
-    return this.#id;
-  }
+  env: Readonly<Record<string, string>>;
 }
+
+export const newConversation = (id: string = crypto.randomUUID()): Conversation => ({
+  id,
+  notes: [],
+  env: {},
+});
 
 export interface Occasion extends Facts {
   readonly conversation: Conversation;
@@ -47,40 +42,23 @@ function warn(message: string): void {
 }
 
 function warnOfFault({ handler, fault }: HookReport): void {
-  if (fault)
-    warn(`The hook at ${describeSource(handler)} ${fault}. Pass onReport to see its output.`);
+  if (!fault) return;
+  warn(`The hook at ${describeSource(handler)} ${fault}. Pass onReport to see its output.`);
 }
 
 /** Starts the hooks that match, and keeps track of those in the background. */
 export class HookRunner {
   readonly index: HookIndex;
   readonly options: ShellHooksOptions;
-  /** By the function's full name. `key` is that name as the option has it. */
-  readonly aliases = new Map<string, ToolAlias & { readonly key: string }>();
-  readonly #plans = new WeakMap<ToolDescription, ToolPlan>();
   readonly #background = new Set<Promise<void>>();
 
   constructor(hooks: LoadedHooks, options: ShellHooksOptions) {
     this.index = HookIndex.of(hooks);
     this.options = options;
-    for (const [key, given] of Object.entries(options.toolAliases ?? {})) {
-      const alias = typeof given === 'string' ? { name: given } : given;
-      this.aliases.set(key.replace('.', '-'), { ...alias, key });
-    }
   }
 
-  planFor(tool: ToolDescription): ToolPlan {
-    const known = this.#plans.get(tool);
-    if (known) return known;
-    const plan = this.index.planFor(tool, this.aliases.get(tool.fullName));
-    this.#plans.set(tool, plan);
-    return plan;
-  }
-
-  /** For an event that has no tool. */
-  fireEvent(event: HookEvent, occasion: Occasion): Promise<Verdict> {
-    const { source, reason } = occasion;
-    const subject = source ?? reason ?? '';
+  /** For an event that has no tool. `subject` is a session's source, or the reason why it ends. */
+  fireEvent(event: HookEvent, occasion: Occasion, subject = ''): Promise<Verdict> {
     // A session that ends normally has the reason `other` in Claude Code, `complete` in Copilot CLI.
     const names = {
       claude: subject === 'complete' ? ['other', subject] : [subject],
@@ -142,13 +120,10 @@ export class HookRunner {
   }
 
   async #runInBackground(match: Match, occasion: Occasion): Promise<void> {
-    const { context, message, decision, reason } = this.#report(
-      await this.#runOne(match, occasion),
-    );
+    const report = this.#report(await this.#runOne(match, occasion));
+    const said = [report.context, report.message, report.decision === 'deny' && report.reason];
     const { notes } = occasion.conversation;
-    notes.push(
-      ...[context, message, decision === 'deny' && reason].filter((n) => typeof n === 'string'),
-    );
+    notes.push(...said.filter((text) => typeof text === 'string'));
     notes.splice(0, notes.length - MAX_PENDING_NOTES);
   }
 

@@ -23,9 +23,9 @@ async function readExports(
   const stats = await stat(file).catch(() => undefined);
   if (!stats?.size) return {};
   const env = { ...process.env, ...runner.options.env };
-  const cwd = runner.index.projectDir;
+  const cwd = runner.index.entriesOf('SessionStart')[0]?.handler.projectDir ?? '.';
   const launch = { file: 'bash', args: ['--norc', '-c', PRINT_EXPORTS, 'bash', file], cwd, env };
-  const { stdout, failure } = await runProcess(launch, '', READ_TIMEOUT_MS, signal);
+  const { stdout, failure } = await runProcess(launch, [], READ_TIMEOUT_MS, signal);
   if (failure || !stdout) {
     const problem = `The shell that read the hooks' CLAUDE_ENV_FILE ${failure ?? 'exited early'}.`;
     throw new KernelError('session-refused', problem);
@@ -38,12 +38,16 @@ async function readExports(
 }
 
 /** Runs the SessionStart hooks, and keeps what they append to `CLAUDE_ENV_FILE`. */
-export async function fireSessionStart(runner: HookRunner, occasion: Occasion): Promise<Verdict> {
+export async function fireSessionStart(
+  runner: HookRunner,
+  occasion: Occasion,
+  source: string,
+): Promise<Verdict> {
   const folder = await mkdtemp(join(tmpdir(), 'kernel-filters-'));
   const envFile = join(folder, 'env.sh');
   try {
     await writeFile(envFile, '');
-    const verdict = await runner.fireEvent('SessionStart', { ...occasion, envFile });
+    const verdict = await runner.fireEvent('SessionStart', { ...occasion, envFile }, source);
     occasion.conversation.env = await readExports(runner, envFile, occasion.signal);
     return verdict;
   } finally {

@@ -1,9 +1,18 @@
 import { isGuard } from '../events.js';
-import { joinTexts, strictest } from './read-output.js';
 import type { HookDecision, HookOutput, HookReport } from './report.js';
 
 /** What the hooks of one event decided together. */
 export type Verdict = Omit<HookOutput, 'fault' | 'message'>;
+
+export const strictest = (
+  decisions: readonly (HookDecision | undefined)[],
+): HookDecision | undefined =>
+  (['deny', 'ask', 'allow'] as const).find((decision) => decisions.includes(decision));
+
+export function joinTexts(values: readonly unknown[]): string | undefined {
+  const texts = values.flatMap((value) => (typeof value === 'string' && value.trim()) || []);
+  return [...new Set(texts)].join('\n\n') || undefined;
+}
 
 /** The model reads this, so it has neither the command nor its stderr. */
 function explain({ handler: { event }, decision, reason, fault }: HookReport): string {
@@ -19,9 +28,8 @@ export function combine(reports: readonly HookReport[], failOpen: boolean): Verd
   const decisionOf = ({ handler, fault, decision }: HookReport): HookDecision | undefined =>
     fault && !failOpen && isGuard(handler.event) ? 'deny' : decision;
   const decision = strictest(reports.map(decisionOf));
-  const objections = reports.filter(
-    (report) => decision && decision !== 'allow' && decisionOf(report) === decision,
-  );
+  const isObjection = decision === 'deny' || decision === 'ask';
+  const objections = reports.filter((report) => isObjection && decisionOf(report) === decision);
   return {
     decision,
     reason: joinTexts(objections.map(explain)),

@@ -1,7 +1,37 @@
-import { type ContentPart, isRecord, RichContent } from 'kernel-filters';
+import { setImmediate } from 'node:timers/promises';
+import { type ContentPart, isRecord, RichContent, valueToText } from 'kernel-filters';
+import { toHookData } from '../hook-data.js';
 
-/** A part of a result, as hooks read it. */
-export function toBlock(part: ContentPart): object {
+/** A function's value in the two forms that hooks read, each as JSON. */
+export interface EncodedResult {
+  readonly data: Buffer;
+  readonly text: Buffer;
+}
+
+export function resultText(value: unknown): string {
+  try {
+    return valueToText(value);
+  } catch {
+    return JSON.stringify(toHookData(value));
+  }
+}
+
+/** A result may be large, so other work gets a turn before and after. */
+async function encode(data: unknown): Promise<Buffer> {
+  await setImmediate();
+  const json = Buffer.from(JSON.stringify(data ?? null));
+  await setImmediate();
+  return json;
+}
+
+/** Once for all the hooks that get it. */
+export async function encodeResult(value: unknown): Promise<EncodedResult> {
+  const isRich = value instanceof RichContent;
+  const data = await encode(isRich ? value.parts.map(toBlock) : toHookData(value));
+  return { data, text: typeof value === 'string' ? data : await encode(resultText(value)) };
+}
+
+function toBlock(part: ContentPart): object {
   if (part.type === 'text') return { type: 'text', text: part.text };
   const isImage = part.type === 'image';
   const kind = isImage
