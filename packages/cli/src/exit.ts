@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { paint, safeText } from './terminal.js';
 
 export const ExitCode = Object.freeze({
@@ -21,6 +22,14 @@ export class CliError extends Error {
     super(message);
     this.exitCode = exitCode;
   }
+}
+
+/** Unlike death by the signal, an exit ends running hooks and flushes logs. */
+export const exitOn = (signal: NodeJS.Signals): never =>
+  process.exit(128 + constants.signals[signal]);
+
+export function exitOnSignals(): void {
+  process.on('SIGINT', exitOn).on('SIGTERM', exitOn).on('SIGHUP', exitOn);
 }
 
 export const exitCodeOf = (error: unknown): number =>

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isRecord, type Kernel, type RunOptions } from 'kernel-filters';
 import type { ShellHooksOptions } from 'kernel-filters/shell-hooks';
-import { CliError, messageOf } from '../exit.js';
+import { CliError, messageOf } from './exit.js';
 
 /** What the module of `--config` exports. */
 export interface Config {

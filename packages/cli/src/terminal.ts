@@ -26,6 +26,11 @@ export const safeLine = (text: string): string =>
 export const safeJson = (value: unknown): string =>
   (JSON.stringify(value) ?? 'null').replace(UNSAFE, spell);
 
+export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+export const shorten = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
 /** False for a pipe, and under `NO_COLOR` or `TERM=dumb`. */
 export const hasColor = (stream: NodeJS.WriteStream): boolean =>
   stream.isTTY === true && stream.hasColors();

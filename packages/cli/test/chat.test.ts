@@ -28,6 +28,11 @@ test('the answer goes to stdout and tool calls to stderr, and --state joins the 
   });
 });
 
+test('a long id in --state keeps its digits', async () => {
+  const { stdout } = await chat('whoami', '--state', '{"user":1390218847561203713}');
+  expect(stdout).toBe('Tool said: 1390218847561203713 of acme\n');
+});
+
 test('a piped stdin is one message', async () => {
   expect(await runCli(CHAT, { input: 'one\ntwo\n' })).toMatchObject({ stdout: 'Echo: one\ntwo\n' });
 });

@@ -1,6 +1,6 @@
 import { type FilterList, isRecord, type Kernel, KernelError } from 'kernel-filters';
 import type { InjectionToken } from 'tsyringe';
-import { adding, resolve } from './registration.js';
+import { nameInErrors, resolve } from './registration.js';
 import {
   AUTO_FUNCTION_INVOCATION_FILTER,
   CHAT_COMPLETION_FILTER,
@@ -43,11 +43,12 @@ function addOwn(kernel: Kernel, entries: Registered[]): void {
     const { token, provider } = entry;
     const value = resolve(entry);
     const source = provider.useClass ?? provider.useToken ?? provider.useFactory ?? value;
-    const first = firstTokens.get(source) ?? firstTokens.get(value) ?? token;
-    firstTokens.set(source, first).set(value, first);
+    const firstToken = firstTokens.get(source) ?? firstTokens.get(value) ?? token;
+    firstTokens.set(source, firstToken).set(value, firstToken);
     // An object brings all of its stages, so one registered under each stage's token joins once.
-    const filters = [value].flat().filter((filter) => first === token || !isRecord(filter));
-    adding(entry, () => (kernel[LISTS.get(token)!] as FilterList<unknown>).push(...filters));
+    const filters = [value].flat().filter((filter) => firstToken === token || !isRecord(filter));
+    const list = kernel[LISTS.get(token)!] as FilterList<unknown>;
+    nameInErrors(entry, () => list.push(...filters));
   }
 }
 

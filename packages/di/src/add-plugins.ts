@@ -5,7 +5,7 @@ import {
   type KernelFunction,
   type PluginOptions,
 } from 'kernel-filters';
-import { adding, refusePromise, resolve } from './registration.js';
+import { nameInErrors, refusePromise, resolve } from './registration.js';
 import { PLUGIN, type RegisteredPlugin } from './tokens.js';
 import type { ContainerChain } from './tsyringe-internals.js';
 
@@ -38,6 +38,6 @@ function addPlugin(kernel: Kernel, given: unknown): void {
 export function addPlugins(kernel: Kernel, chain: ContainerChain): void {
   for (const entry of chain.registrations([PLUGIN]).flat()) {
     const plugins = [resolve(entry)].flat();
-    adding(entry, () => plugins.forEach((plugin) => addPlugin(kernel, plugin)));
+    nameInErrors(entry, () => plugins.forEach((plugin) => addPlugin(kernel, plugin)));
   }
 }

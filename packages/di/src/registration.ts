@@ -5,10 +5,8 @@ import type { Registered } from './tsyringe-internals.js';
 /** Names a registration in errors, such as `FILTER (LoggingFilter)`. */
 export function describe({ token, provider }: Registered): string {
   const { useClass, useToken, useValue } = provider;
-  const name =
-    typeof useToken === 'string'
-      ? useToken
-      : ((useClass ?? useToken ?? useValue) as { name?: unknown } | undefined)?.name;
+  const source = (useClass ?? useToken ?? useValue) as { name?: unknown } | undefined;
+  const name = typeof useToken === 'string' ? useToken : source?.name;
   return tokenName(token) + (name && typeof name === 'string' ? ` (${name})` : '');
 }
 
@@ -44,7 +42,7 @@ export function resolve(entry: Registered): unknown {
 }
 
 /** Runs `add`, and names the registration if the kernel refuses what it gave. */
-export function adding(entry: Registered, add: () => void): void {
+export function nameInErrors(entry: Registered, add: () => void): void {
   try {
     add();
   } catch (cause) {

@@ -7,7 +7,7 @@ import {
   type ModelSettings,
   type Usage,
 } from 'kernel-filters';
-import { KernelHookEvent, SUCCEED } from './hook-event.js';
+import { KernelHookEvent, TAKE_OVER } from './hook-event.js';
 
 /**
  * A request is about to leave. Both members are copies for this request alone.
@@ -35,10 +35,11 @@ export class PreChatCompletionEvent<
     return this.#chatHistory;
   }
 
-  [SUCCEED](): string | undefined {
+  [TAKE_OVER](): string | undefined {
     if (!isRecord(this.#options)) return 'gave options that are not an object';
-    if (!(this.#chatHistory instanceof ChatHistory))
+    if (!(this.#chatHistory instanceof ChatHistory)) {
       return 'gave a history that is not a ChatHistory';
+    }
     return undefined;
   }
 }
@@ -89,7 +90,7 @@ export class PostChatCompletionEvent extends KernelHookEvent<ChatCompletionConte
     };
   }
 
-  [SUCCEED](previous: PostChatCompletionEvent): string | undefined {
+  [TAKE_OVER](previous: PostChatCompletionEvent): string | undefined {
     this.#response ??= previous.#response;
     return isRecord(this.#response?.message) ? undefined : 'gave a response that has no message';
   }

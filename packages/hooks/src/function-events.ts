@@ -5,7 +5,7 @@ import type {
   PromptRenderContext,
 } from 'kernel-filters';
 import { FunctionResult } from './function-result.js';
-import { KernelHookEvent, SUCCEED } from './hook-event.js';
+import { KernelHookEvent, TAKE_OVER } from './hook-event.js';
 import type { HookFunction } from './hook-function.js';
 import { KernelArguments } from './kernel-arguments.js';
 
@@ -26,10 +26,11 @@ abstract class FunctionEvent<T, Context extends AnyContext> extends KernelHookEv
   }
 
   getArguments(): KernelArguments {
-    return (this.#arguments ??= new KernelArguments());
+    this.#arguments ??= new KernelArguments();
+    return this.#arguments;
   }
 
-  [SUCCEED](previous: FunctionEvent<T, Context>): string | undefined {
+  [TAKE_OVER](previous: FunctionEvent<T, Context>): string | undefined {
     this.#arguments ??= previous.#arguments;
     if (!(this.#arguments instanceof KernelArguments)) {
       return 'gave arguments that are not a KernelArguments';
@@ -63,10 +64,11 @@ export class FunctionInvokedEvent<T = unknown> extends FunctionEvent<T, Function
     this.result = result;
   }
 
-  override [SUCCEED](previous: FunctionEvent<T, FunctionInvocationContext>): string | undefined {
-    if (!(this.result instanceof FunctionResult))
+  override [TAKE_OVER](previous: FunctionEvent<T, FunctionInvocationContext>): string | undefined {
+    if (!(this.result instanceof FunctionResult)) {
       return 'gave a result that is not a FunctionResult';
-    return super[SUCCEED](previous);
+    }
+    return super[TAKE_OVER](previous);
   }
 }
 
@@ -112,9 +114,9 @@ export class PromptRenderedEvent extends FunctionEvent<unknown, PromptRenderCont
     this.#prompt = prompt;
   }
 
-  override [SUCCEED](previous: FunctionEvent<unknown, PromptRenderContext>): string | undefined {
+  override [TAKE_OVER](previous: FunctionEvent<unknown, PromptRenderContext>): string | undefined {
     if (typeof this.#prompt !== 'string') return 'gave a prompt that is not a string';
-    return super[SUCCEED](previous);
+    return super[TAKE_OVER](previous);
   }
 }
 

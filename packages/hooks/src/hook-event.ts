@@ -1,7 +1,7 @@
 import type { AnyContext } from 'kernel-filters';
 
 /** Keys the step by which an event takes the place of the one that a hook was given. */
-export const SUCCEED = Symbol('succeed');
+export const TAKE_OVER = Symbol('take over');
 
 /** What all events have. */
 export abstract class KernelHookEvent<Context extends AnyContext = AnyContext> {
@@ -14,5 +14,5 @@ export abstract class KernelHookEvent<Context extends AnyContext = AnyContext> {
   }
 
   /** Returns what is wrong with this event, if anything, as the end of a sentence about the hook. */
-  abstract [SUCCEED](previous: this): string | undefined;
+  abstract [TAKE_OVER](previous: this): string | undefined;
 }

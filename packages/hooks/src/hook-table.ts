@@ -1,5 +1,5 @@
 import { type AnyContext, KernelError } from 'kernel-filters';
-import { type KernelHookEvent, SUCCEED } from './hook-event.js';
+import { type KernelHookEvent, TAKE_OVER } from './hook-event.js';
 import { AnswerHook, HOOK_KINDS, type HookKind, type KernelHook } from './kernel-hook.js';
 
 export interface NamedHook {
@@ -35,7 +35,7 @@ export class HookSequence {
       const successor = (returned === undefined ? event : returned) as Event;
       const problem =
         successor instanceof first.constructor
-          ? successor[SUCCEED](event)
+          ? successor[TAKE_OVER](event)
           : `must return a ${first.constructor.name} or nothing`;
       if (problem) throw new KernelError('invalid-hook', `The hook "${name}" ${problem}.`);
       successor.context = context;

@@ -10,18 +10,21 @@ import type {
 } from './function-events.js';
 import type { KernelHookEvent } from './hook-event.js';
 
-export const HOOK_KINDS = [
-  'FunctionInvoking',
-  'FunctionInvoked',
-  'FunctionFailed',
-  'PromptRendering',
-  'PromptRendered',
-  'PreChatCompletion',
-  'PostChatCompletion',
-  'PreToolCall',
-] as const;
+/** Each kind of hook, and the stage in which it fires. */
+export const STAGE_OF = {
+  FunctionInvoking: 'function-invocation',
+  FunctionInvoked: 'function-invocation',
+  FunctionFailed: 'function-invocation',
+  PromptRendering: 'prompt-render',
+  PromptRendered: 'prompt-render',
+  PreChatCompletion: 'chat-completion',
+  PostChatCompletion: 'chat-completion',
+  PreToolCall: 'auto-function-invocation',
+} as const;
 
-export type HookKind = (typeof HOOK_KINDS)[number];
+export type HookKind = keyof typeof STAGE_OF;
+
+export const HOOK_KINDS = Object.keys(STAGE_OF) as HookKind[];
 
 /**
  * What the eight hook classes share. Extend one of those.

@@ -7,23 +7,12 @@ import {
   KernelError,
   type Next,
   type PromptRenderContext,
-  type Stage,
   QuestionMemory,
+  type Stage,
 } from 'kernel-filters';
 import { type HookTable, type NamedHook, toTable } from './hook-table.js';
-import { HOOK_KINDS, type HookKind, KernelHook } from './kernel-hook.js';
+import { HOOK_KINDS, KernelHook, STAGE_OF } from './kernel-hook.js';
 import { aroundFunction, aroundRender, aroundRequest, aroundToolCall } from './stages.js';
-
-const STAGE_OF: Readonly<Record<HookKind, Stage>> = {
-  FunctionInvoking: 'function-invocation',
-  FunctionInvoked: 'function-invocation',
-  FunctionFailed: 'function-invocation',
-  PromptRendering: 'prompt-render',
-  PromptRendered: 'prompt-render',
-  PreChatCompletion: 'chat-completion',
-  PostChatCompletion: 'chat-completion',
-  PreToolCall: 'auto-function-invocation',
-};
 
 const invalidHook = (problem: string): KernelError => new KernelError('invalid-hook', problem);
 
@@ -46,9 +35,6 @@ function checkHook(hook: unknown): void {
 /** Shared by all sets, so that merging two never takes unnamed hooks for the same one. */
 let unnamedHooks = 0;
 
-/** The hooks that each set had when a run first met it. One weak entry a run, since those are slow. */
-const tablesByRun = new WeakMap<object, Map<KernelHooks, HookTable>>();
-
 /**
  * A set of class hooks, as one filter. A change does not reach runs that have begun.
  *
@@ -57,6 +43,8 @@ const tablesByRun = new WeakMap<object, Map<KernelHooks, HookTable>>();
 export class KernelHooks implements Filter {
   readonly #questions = new QuestionMemory();
   readonly #byName = new Map<string, NamedHook>();
+  /** The hooks that this set had when a run first met it. */
+  readonly #tableByRun = new WeakMap<object, HookTable>();
   #table: HookTable | undefined;
 
   constructor(hooks: readonly KernelHook[] = []) {
@@ -122,11 +110,10 @@ export class KernelHooks implements Filter {
   }
 
   #tableFor({ root }: AnyContext): HookTable {
-    const known = tablesByRun.get(root)?.get(this);
+    const known = this.#tableByRun.get(root);
     if (known) return known;
     this.#table ??= toTable([...this.#byName.values()]);
-    const tables = tablesByRun.get(root) ?? new Map<KernelHooks, HookTable>();
-    tablesByRun.set(root, tables.set(this, this.#table));
+    this.#tableByRun.set(root, this.#table);
     return this.#table;
   }
 }

@@ -116,8 +116,8 @@ export async function aroundRequest(
     const event = await before.run(new PreChatCompletionEvent(settings, history), context);
     if (!event) return;
     if (event.options !== settings) context.request.settings = event.options;
-    if (event.chatHistory.messages !== messages)
-      context.request.messages = event.chatHistory.slice();
+    const { chatHistory } = event;
+    if (chatHistory.messages !== messages) context.request.messages = chatHistory.slice();
   }
   await next(context);
   const { response } = context;

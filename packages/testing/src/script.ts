@@ -47,7 +47,6 @@ export interface PreparedReply<Message = ScriptedMessage> {
   readonly pieces: readonly string[];
   readonly reasoningPieces: readonly string[];
   readonly response: ModelResponse;
-  readonly error: unknown;
 }
 
 const DEFAULT_USAGE: Usage = { inputTokens: 10, outputTokens: 5 };
@@ -75,7 +74,7 @@ export async function prepareReply<Request, Message extends ScriptedMessage>(
   const given = typeof step === 'function' ? await step(request, index) : step;
   if (typeof given !== 'string') checkReply(given, index);
   const reply = (typeof given === 'string' ? { text: given } : given) as Message;
-  const { text = '', reasoning = '', toolCalls = [], usage = DEFAULT_USAGE, error } = reply;
+  const { text = '', reasoning = '', toolCalls = [], usage = DEFAULT_USAGE } = reply;
   const pieces = toPieces(text);
   const calls = toolCalls.map(({ id, name, arguments: args = {} }, position) => ({
     id: id ?? `call_${index}_${position}`,
@@ -89,5 +88,5 @@ export async function prepareReply<Request, Message extends ScriptedMessage>(
   };
   const finishReason = reply.finishReason ?? (calls.length > 0 ? 'tool_calls' : 'stop');
   const response = { message, finishReason, ...(usage && { usage }) };
-  return { reply, pieces, reasoningPieces: toPieces(reasoning), error, response };
+  return { reply, pieces, reasoningPieces: toPieces(reasoning), response };
 }

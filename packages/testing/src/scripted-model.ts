@@ -52,9 +52,10 @@ export function scriptedModel(
     requests,
     async complete(request, { signal, onText, onReasoning }) {
       signal.throwIfAborted();
-      const index = requests.push({ ...request, messages: [...request.messages] }) - 1;
+      const index = requests.length;
+      requests.push({ ...request, messages: [...request.messages] });
       checkConversation(request);
-      const { reply, pieces, reasoningPieces, response, error } = await prepareReply(
+      const { reply, pieces, reasoningPieces, response } = await prepareReply(
         script,
         request,
         index,
@@ -65,7 +66,7 @@ export function scriptedModel(
       if (onReasoning) await stream(reasoningPieces, onReasoning, signal);
       if (onText) await stream(pieces, onText, signal);
       signal.throwIfAborted();
-      if (error !== undefined) throw error;
+      if (reply.error !== undefined) throw reply.error;
       return response;
     },
   };

@@ -4,9 +4,9 @@ import type { VerifyFlags } from './verify.js';
 export function registerAuditCommand(program: Command): void {
   program
     .command('audit')
-    .description('Work with the log of auditFilter.')
+    .description('work with the log of auditFilter')
     .command('verify')
-    .description('Check the hash chain of a log, and name the first bad record.')
+    .description('check the hash chain of a log, and name the first bad record')
     .argument('<files...>', 'the JSON Lines files, plain or gzipped, or - for standard input')
     .option('--key-env <name>', 'the environment variable that holds the HMAC key')
     .option('--head <hash>', 'the head of an earlier check, which the log must still hold')

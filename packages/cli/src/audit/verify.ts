@@ -4,7 +4,7 @@ import {
   verifyAuditLog,
 } from 'kernel-filters/governance';
 import { CliError, ExitCode, messageOf } from '../exit.js';
-import { paint, print, safeJson, safeLine } from '../terminal.js';
+import { count, paint, print, safeJson, safeLine } from '../terminal.js';
 
 export interface VerifyFlags {
   readonly keyEnv?: string;
@@ -28,10 +28,9 @@ const nameOf = (source: AuditSource): string =>
   typeof source === 'string' ? safeLine(source) : 'standard input';
 
 function summaryOf({ records, chains, startsAt, head }: AuditVerification): string {
-  const count = `${records} record${records === 1 ? '' : 's'}`;
   const inChains = chains ? ` in ${chains} separate chains` : '';
   const start = startsAt ? ` from number ${startsAt} (the earlier ones were not given)` : '';
-  return `${count}${inChains}${start}, head ${head}`;
+  return `${count(records, 'record')}${inChains}${start}, head ${head}`;
 }
 
 export async function verify(files: string[], flags: VerifyFlags): Promise<void> {

@@ -1,18 +1,12 @@
-import { constants, userInfo } from 'node:os';
+import { userInfo } from 'node:os';
 import { text } from 'node:stream/consumers';
-import {
-  ChatHistory,
-  isRecord,
-  Kernel,
-  KernelError,
-  type KernelState,
-  type RunOptions,
-} from 'kernel-filters';
+import { ChatHistory, Kernel, type RunOptions } from 'kernel-filters';
 import type { HookSession } from 'kernel-filters/shell-hooks';
-import { CliError, ExitCode, messageOf } from '../exit.js';
-import { paint, warn } from '../terminal.js';
+import { CliError, ExitCode, exitOn, exitOnSignals } from '../exit.js';
+import { parseObjectOption } from '../json-option.js';
+import { type Config, loadConfig } from '../load-config.js';
+import { paint } from '../terminal.js';
 import { ENDED, hasTerminal, INTERRUPTED, type Keyboard } from './keyboard.js';
-import { type Config, loadConfig } from './load-config.js';
 import { Screen } from './screen.js';
 import { type Partner, Talk } from './talk.js';
 import { type TraceFlags, Traces } from './traces.js';
@@ -24,21 +18,6 @@ export interface ChatOptions extends TraceFlags {
   readonly state?: string;
   readonly approver?: string;
   readonly json?: boolean;
-}
-
-const MAX_STDERR = 300;
-
-/** Unlike death by the signal, an exit ends running hooks and flushes logs. */
-const exitOn = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
-
-function parseState(json: string): KernelState {
-  try {
-    const state: unknown = JSON.parse(json);
-    if (isRecord(state)) return state;
-  } catch {
-    // The message below serves both faults.
-  }
-  throw new CliError(`--state takes a JSON object, such as '{"user":"u1"}'.`);
 }
 
 /** Whoever answers at the terminal. */
@@ -57,45 +36,13 @@ async function runOptions(
   { kernel, options = {} }: Config,
   flags: ChatOptions,
 ): Promise<RunOptions> {
-  const state = { ...options.state, ...(flags.state !== undefined && parseState(flags.state)) };
+  const state = { ...options.state, ...parseObjectOption('--state', flags.state) };
   if (flags.model !== undefined) {
     const { providerModel } = await import('../provider-model.js');
     return { ...options, state, model: providerModel(flags.model) };
   }
   if (options.model ?? kernel.model) return { ...options, state };
   throw new CliError('There is no model. Give --model, or a --config whose kernel has one.');
-}
-
-async function startHooks(
-  paths: readonly string[],
-  { kernel, hookOptions }: Config,
-  { history, state }: RunOptions,
-  talk: Talk,
-  screen: Screen,
-): Promise<HookSession> {
-  const { loadHooks, startSession } = await import('kernel-filters/shell-hooks');
-  const hooks = await loadHooks(paths).catch((error: unknown) => {
-    throw new CliError(messageOf(error));
-  });
-  for (const { kind, message } of hooks.warnings) if (kind !== 'not-portable') warn(message);
-  return startSession(kernel, hooks, {
-    ask: (request) => talk.confirm(request, request.signal),
-    onReport({ handler, message, fault, stderr, stopReason }) {
-      if (message) screen.note(message, 'yellow');
-      if (stopReason) screen.note(stopReason, 'yellow');
-      if (fault)
-        screen.note(
-          `A ${handler.event} hook ${fault}. ${stderr.slice(0, MAX_STDERR)}`.trim(),
-          'yellow',
-        );
-    },
-    ...hookOptions,
-    history,
-    state,
-  }).catch((error: unknown) => {
-    const isRefused = error instanceof KernelError && error.code === 'session-refused';
-    throw isRefused ? new CliError(error.message, ExitCode.blocked) : error;
-  });
 }
 
 async function converse(
@@ -108,11 +55,12 @@ async function converse(
   let wasInterrupted = false;
   for (;;) {
     const entry = await keyboard.message(paint('bold', '> ', process.stderr));
-    if (entry === ENDED || (typeof entry === 'string' && entry.trim() === '/exit'))
-      return ExitCode.ok;
+    if (entry === ENDED) return ExitCode.ok;
     if (entry === INTERRUPTED) {
       if (wasInterrupted) return ExitCode.interrupted;
       screen.note('Press Ctrl-C again to end the session.');
+    } else if (entry.trim() === '/exit') {
+      return ExitCode.ok;
     } else if (entry.trim()) {
       await send(entry);
     }
@@ -129,7 +77,11 @@ async function run(
   const options = { ...given, history: given.history ?? new ChatHistory() };
   const screen = new Screen(flags.json ?? false);
   const talk = new Talk(screen, new Traces(flags), options, approverOf(flags));
-  const session = flags.hooks && (await startHooks(flags.hooks, config, options, talk, screen));
+  let session: HookSession | undefined;
+  if (flags.hooks) {
+    const { startHooks } = await import('./start-hooks.js');
+    session = await startHooks(flags.hooks, config, options, talk, screen);
+  }
   const partner: Partner = session ?? config.kernel;
   const cancel = (): void => talk.cancel();
   process.on('SIGINT', cancel).off('SIGINT', exitOn);
@@ -147,7 +99,7 @@ async function run(
 }
 
 export async function chat(argument: string | undefined, flags: ChatOptions): Promise<void> {
-  process.on('SIGINT', exitOn).on('SIGTERM', exitOn).on('SIGHUP', exitOn);
+  exitOnSignals();
   const config: Config =
     flags.config === undefined ? { kernel: new Kernel() } : await loadConfig(flags.config);
   try {

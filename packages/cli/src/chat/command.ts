@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { repeatable } from '../repeatable.js';
 import type { ChatOptions } from './chat.js';
 
 const HELP = `
@@ -16,11 +17,7 @@ export function registerChatCommand(program: Command): void {
     .argument('[message]', 'default: all of a piped stdin, or else a session')
     .option('-c, --config <file>', 'a module that exports a kernel')
     .option('-m, --model <name>', 'use this model, through OPENAI_API_KEY and OPENAI_BASE_URL')
-    .option(
-      '--hooks <path>',
-      'a hook file or plugin folder; repeatable',
-      (path, all?: string[]) => [...(all ?? []), path],
-    )
+    .option('--hooks <path>', 'a hook file or plugin folder; repeatable', repeatable)
     .option('--state <json>', 'the run\'s state, such as {"user":"u1","roles":["agent"]}')
     .option('--approver <name>', 'who answers approvals, for the record. Default: your login name')
     .option('--trace', 'print on stderr what each filter did')

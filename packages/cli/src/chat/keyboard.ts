@@ -73,7 +73,9 @@ export class Keyboard {
       lines.push(line);
       reader.setPrompt('');
       clearTimeout(pasting);
-      pasting = setTimeout(() => reader.line || finish(lines.join('\n')), PASTE_MS);
+      pasting = setTimeout(() => {
+        if (!reader.line) finish(lines.join('\n'));
+      }, PASTE_MS);
     });
     reader.prompt();
     const stop = signal && onAbort(signal, () => finish(INTERRUPTED));

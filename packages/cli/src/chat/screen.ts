@@ -34,15 +34,15 @@ export class Screen {
   endTurn(result: KernelResult): void {
     if (this.#isJson) {
       // A snapshot holds the whole conversation, and this command cannot resume one.
-      return print(
-        safeJson({ ...result, snapshot: undefined, toolCalls: [...this.#toolCalls.values()] }),
-      );
+      const toolCalls = [...this.#toolCalls.values()];
+      return print(safeJson({ ...result, snapshot: undefined, toolCalls }));
     }
     this.endLine();
     const { status, finishReason } = result;
     if (status === 'terminated') this.#text(valueToText(result.value));
-    if (status === 'blocked')
+    if (status === 'blocked') {
       this.note(`Blocked by ${result.blockedBy}: ${result.reason}`, 'yellow');
+    }
     if (status === 'round-limit') this.note('The limit on tool rounds was reached.', 'yellow');
     if (status === 'paused') {
       const names = result.pending.map(({ name }) => name).join(', ');

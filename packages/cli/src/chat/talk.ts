@@ -18,7 +18,7 @@ import type { Traces } from './traces.js';
 /** A kernel, or a hook session around one. */
 export type Partner = Pick<HookSession, 'chatStream' | 'resumeStream'>;
 
-export interface Question {
+interface Question {
   readonly tool: string;
   readonly arguments: unknown;
   readonly reason?: string;
@@ -65,7 +65,8 @@ export class Talk {
 
   /** Resolves to the turn's exit code. */
   async send(partner: Partner, message: string): Promise<number> {
-    const { signal } = (this.#turn = new AbortController());
+    this.#turn = new AbortController();
+    const { signal } = this.#turn;
     const options = { ...this.#options, signal };
     this.#screen.beginTurn();
     let code: number;
@@ -85,13 +86,11 @@ export class Talk {
       else reportError(error);
       code = signal.aborted ? ExitCode.interrupted : ExitCode.failed;
     }
-    return this.#traces.flush(this.#screen).then(
-      () => code,
-      (error: unknown) => {
-        reportError(error);
-        return code || ExitCode.failed;
-      },
-    );
+    await this.#traces.flush(this.#screen).catch((error: unknown) => {
+      reportError(error);
+      code ||= ExitCode.failed;
+    });
+    return code;
   }
 
   /** Only "y" or "yes" approves. Ctrl-C and Ctrl-D cancel the turn. */

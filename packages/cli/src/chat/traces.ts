@@ -35,8 +35,8 @@ export class Traces {
       }
       if (!traceHtml) continue;
       const { dir, name, ext } = parse(traceHtml);
-      const path =
-        this.#saved++ === 0 ? traceHtml : format({ dir, name: `${name}-${this.#saved}`, ext });
+      const number = ++this.#saved;
+      const path = number === 1 ? traceHtml : format({ dir, name: `${name}-${number}`, ext });
       await trace.save(path);
       screen.note(`The waterfall is in ${path}.`);
     }

@@ -64,12 +64,8 @@ async function perform(model: ChatModel, { traceHtml }: DemoOptions): Promise<vo
   const answer = result.status === 'blocked' ? result.reason : valueToText(result.value);
   print(`\n${paint('bold', 'Agent:')} ${safeLine(answer)}`);
   const { refunded } = shop.order('A-17');
-  print(
-    paint(
-      'dim',
-      `Status: ${result.status}. Refunded: $${refunded}. Tickets: ${shop.tickets.length}.`,
-    ),
-  );
+  const tickets = shop.tickets.length;
+  print(paint('dim', `Status: ${result.status}. Refunded: $${refunded}. Tickets: ${tickets}.`));
   for (const ticket of shop.tickets) {
     print(`\n${paint('cyan', 'The model saw')}  ${safeLine(narrator.questionSeen)}`);
     print(`${paint('cyan', 'The tool got')}   ${safeJson(ticket)}`);

@@ -61,8 +61,9 @@ export class OnionFilter implements Filter {
     await next(context);
     const { content = '', toolCalls = [] } = context.response?.message ?? {};
     if (content) this.#narrator.fact('model said', textOf(content));
-    for (const call of toolCalls)
+    for (const call of toolCalls) {
       this.#narrator.fact('model calls', `${call.name} ${call.arguments}`);
+    }
   }
 
   async #atTool(context: FunctionInvocationContext, next: Next): Promise<void> {

@@ -12,13 +12,18 @@ interface Order {
   refunded: number;
 }
 
+interface Ticket {
+  readonly order: string;
+  readonly name: string;
+  readonly email: string;
+}
+
 /** The data that the agent's tools read and change. */
 export class Shop {
   readonly orders = new Map<string, Order>([
     ['A-17', { item: 'espresso machine', total: 240, refunded: 0 }],
   ]);
-  readonly tickets: { readonly order: string; readonly name: string; readonly email: string }[] =
-    [];
+  readonly tickets: Ticket[] = [];
 
   order(id: string): Order {
     const order = this.orders.get(id);
@@ -49,8 +54,9 @@ export function ordersPlugin(shop: Shop): Plugin {
     }),
     execute(args) {
       const found = shop.order(args.order);
-      if (found.refunded + args.amount > found.total)
+      if (found.refunded + args.amount > found.total) {
         throw new ToolError('That is more than was paid.');
+      }
       found.refunded += args.amount;
       return `Refunded $${args.amount}.`;
     },
@@ -58,12 +64,15 @@ export function ordersPlugin(shop: Shop): Plugin {
   const escalate = kernelFunction({
     name: 'escalate',
     description: 'Hand the case to a person, who will write to the customer',
-    parameters: objectOf<Shop['tickets'][number]>({
+    parameters: objectOf<Ticket>({
       order,
       name: { type: 'string', description: "The customer's name" },
       email: { type: 'string', description: "The customer's e-mail address" },
     }),
-    execute: (args) => `Ticket ${shop.tickets.push(args)} is open. We will write to ${args.email}.`,
+    execute(ticket) {
+      shop.tickets.push(ticket);
+      return `Ticket ${shop.tickets.length} is open. We will write to ${ticket.email}.`;
+    },
   });
   return { name: 'orders', functions: [lookup, refund, escalate] };
 }

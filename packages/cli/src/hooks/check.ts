@@ -8,10 +8,10 @@ import {
   type LoadedHooks,
   loadHooks,
 } from 'kernel-filters/shell-hooks';
-import { loadConfig } from '../chat/load-config.js';
 import { CliError, ExitCode, errorLine } from '../exit.js';
-import { paint, print, safeJson, safeLine, warn } from '../terminal.js';
-import { commandOf, count, placeOf } from './format.js';
+import { loadConfig } from '../load-config.js';
+import { count, paint, print, safeJson, safeLine, warn } from '../terminal.js';
+import { commandOf, placeOf } from './format.js';
 
 export interface CheckOptions {
   readonly cwd?: string;

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
+import { repeatable } from '../repeatable.js';
 import type { CheckOptions } from './check.js';
 import type { RunOptions } from './run.js';
 
 const CWD = ['--cwd <folder>', "the project's folder, where paths start and hooks run"] as const;
 const JSON_FLAG = ['--json', 'print one line of JSON'] as const;
-
-const collect = (path: string, earlier?: string[]): string[] => [...(earlier ?? []), path];
 
 export function registerHooksCommand(program: Command): void {
   const hooks = program.command('hooks').description('check and try hooks.json files');
@@ -31,7 +30,7 @@ export function registerHooksCommand(program: Command): void {
     .description('run the hooks that match one made-up event; no tool runs')
     .argument('<event>', 'such as PreToolUse, UserPromptSubmit, SessionStart or Stop')
     .argument('[path...]', 'hook files, settings files or plugin folders')
-    .option('--hooks <path>', 'the same, as an option; repeatable', collect)
+    .option('--hooks <path>', 'the same, as an option; repeatable', repeatable)
     .option('--tool <name>', "the tool's name, or the subagent's")
     .option('--input <json>', "the tool's arguments")
     .option('--command <line>', 'short for --tool Bash --input {"command":<line>}')

@@ -1,10 +1,8 @@
 import { relative } from 'node:path';
 import type { HookHandler } from 'kernel-filters/shell-hooks';
-import { paint, safeLine } from '../terminal.js';
+import { paint, safeLine, shorten } from '../terminal.js';
 
 const MAX_COMMAND_LENGTH = 160;
-
-export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 export function placeOf({ file, line }: HookHandler): string {
   const near = relative('', file);
@@ -12,8 +10,5 @@ export function placeOf({ file, line }: HookHandler): string {
 }
 
 export function commandOf({ command, args }: HookHandler): string {
-  const text = [command, ...args].join(' ');
-  return safeLine(
-    text.length > MAX_COMMAND_LENGTH ? `${text.slice(0, MAX_COMMAND_LENGTH)}…` : text,
-  );
+  return safeLine(shorten([command, ...args].join(' '), MAX_COMMAND_LENGTH));
 }

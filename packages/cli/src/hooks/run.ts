@@ -1,15 +1,15 @@
 import { KernelError } from 'kernel-filters';
 import {
   type HookReport,
-  loadHooks,
   runHooks,
   type TrialEvent,
   type TrialResult,
 } from 'kernel-filters/shell-hooks';
-import { CliError, ExitCode } from '../exit.js';
+import { CliError, ExitCode, exitOnSignals } from '../exit.js';
 import { parseObjectOption } from '../json-option.js';
-import { paint, print, safeJson, safeLine, safeText, warn } from '../terminal.js';
+import { paint, print, safeJson, safeLine, safeText, shorten } from '../terminal.js';
 import { commandOf, placeOf } from './format.js';
+import { loadToRun } from './load.js';
 
 export interface RunOptions
   extends Pick<TrialEvent, 'tool' | 'prompt' | 'error' | 'source' | 'failOpen'> {
@@ -24,11 +24,12 @@ export interface RunOptions
 const MAX_SHOWN_LENGTH = 2000;
 
 function printField(label: string, value: unknown): void {
-  const text =
-    typeof value === 'string' ? value.trim() : value === undefined ? '' : safeJson(value);
-  if (!text) return;
-  const shown = text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text;
-  print(`  ${label}: ${safeText(shown).replaceAll('\n', '\n    ')}`);
+  if (value === undefined) return;
+  const shown = shorten(
+    typeof value === 'string' ? value.trim() : safeJson(value),
+    MAX_SHOWN_LENGTH,
+  );
+  if (shown) print(`  ${label}: ${safeText(shown).replaceAll('\n', '\n    ')}`);
 }
 
 function printReport({ handler, exitCode, fault, stdout, stderr, durationMs }: HookReport): void {
@@ -42,9 +43,8 @@ function printReport({ handler, exitCode, fault, stdout, stderr, durationMs }: H
 function printResult(result: TrialResult): void {
   if (result.reports.length === 0) return print(`No ${result.event} hook matches.`);
   result.reports.forEach(printReport);
-  print(
-    `${paint('bold', 'Decision:')} ${result.stopReason ? 'halt' : (result.decision ?? 'none')}`,
-  );
+  const decision = result.stopReason ? 'halt' : (result.decision ?? 'none');
+  print(`${paint('bold', 'Decision:')} ${decision}`);
   printField('reason', result.reason);
   printField('halted', result.stopReason);
   printField('context', result.context);
@@ -61,27 +61,17 @@ function exitCodeFor({ decision, stopReason, reports }: TrialResult): number {
 export async function run(event: string, named: string[], options: RunOptions): Promise<void> {
   const { hooks: more = [], cwd, json, command, input, ...facts } = options;
   const paths = [...named, ...more];
-  if (paths.length === 0)
+  if (paths.length === 0) {
     throw new CliError('Name a hook file or a plugin folder after the event.');
-  const trial = {
-    ...(command !== undefined && { tool: 'Bash' }),
-    ...facts,
-    input: {
-      ...parseObjectOption('--input', input ?? '{}'),
-      ...(command !== undefined && { command }),
-    },
-  };
-  // Hooks lead their own process groups, which a Ctrl-C reaches only through our exit.
-  process.once('SIGINT', () => process.exit(ExitCode.interrupted));
-  let result: TrialResult;
-  try {
-    const hooks = await loadHooks(paths, { cwd });
-    for (const { kind, message } of hooks.warnings)
-      if (kind !== 'not-portable') warn(safeLine(message));
-    result = await runHooks(hooks, event, trial);
-  } catch (error) {
-    throw error instanceof KernelError ? new CliError(safeLine(error.message)) : error;
   }
+  const given = parseObjectOption('--input', input);
+  const call =
+    command === undefined ? { input: given } : { tool: 'Bash', input: { ...given, command } };
+  exitOnSignals();
+  const hooks = await loadToRun(paths, cwd);
+  const result = await runHooks(hooks, event, { ...call, ...facts }).catch((error: unknown) => {
+    throw error instanceof KernelError ? new CliError(safeLine(error.message)) : error;
+  });
   process.exitCode = exitCodeFor(result);
   if (!json) return printResult(result);
   const reports = result.reports.map(({ handler: { file, path, command }, ...report }) => ({

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { repeatable } from '../repeatable.js';
 import type { ProxyOptions } from './proxy.js';
 
 const HELP = `
@@ -21,7 +22,7 @@ export function registerMcpCommand(program: Command): void {
     .option(
       '--allow-unsupported <filter>',
       'a filter that cannot work here and may stay idle; repeatable',
-      (name, earlier?: string[]) => [...(earlier ?? []), name],
+      repeatable,
     )
     .addHelpText('after', HELP)
     .action(async (command: string[], options: ProxyOptions) => {

@@ -1,9 +1,9 @@
 import { Writable } from 'node:stream';
 import { KernelError } from 'kernel-filters';
 import { type McpProxy, mcpProxy, streamTransport } from 'kernel-filters/mcp';
-import { type Config, loadConfig } from '../chat/load-config.js';
 import { CliError, ExitCode, reportError } from '../exit.js';
 import { parseObjectOption } from '../json-option.js';
+import { type Config, loadConfig } from '../load-config.js';
 import { ServerProcess } from './server-process.js';
 
 export interface ProxyOptions {
@@ -34,7 +34,7 @@ async function connect(
   try {
     return await mcpProxy(kernel, {
       ...options,
-      state: { ...options.state, ...parseObjectOption('--state', state ?? '{}') },
+      state: { ...options.state, ...parseObjectOption('--state', state) },
       ...(plugin !== undefined && { plugin }),
       ...(allowUnsupported && { allowUnsupported }),
       client: streamTransport(process.stdin, output),

@@ -1,14 +1,7 @@
 import { isRecord, type Usage } from 'kernel-filters';
 import { checkModelRules } from './model-rules.js';
-import {
-  checkContent,
-  checkDefinition,
-  checkName,
-  checkToolsAndStream,
-  demand,
-  listAt,
-  OpenCalls,
-} from './request-rules.js';
+import { checkContent, checkName, demand, listAt, OpenCalls } from './request-rules.js';
+import { checkDefinition, checkToolsAndStream } from './tool-rules.js';
 import { splitArguments, type Wire, type WireFormat } from './wire-format.js';
 
 const MAX_ID_LENGTH = 40;
@@ -33,8 +26,9 @@ function checkMessages(messages: unknown): void {
     else calls.demandNone();
     if (toolCalls == null) return;
     demand(role === 'assistant', `${at} has tool_calls, but is not an assistant message.`);
-    for (const call of listAt(toolCalls, `${at}.tool_calls`))
+    for (const call of listAt(toolCalls, `${at}.tool_calls`)) {
       calls.open(call.id, call.function, at);
+    }
   });
   calls.demandNone();
 }

@@ -1,13 +1,6 @@
 import { isRecord } from 'kernel-filters';
-import {
-  checkContent,
-  checkDefinition,
-  checkToolsAndStream,
-  demand,
-  listAt,
-  OpenCalls,
-  Refusal,
-} from './request-rules.js';
+import { checkContent, demand, listAt, OpenCalls } from './request-rules.js';
+import { checkDefinition, checkToolsAndStream } from './tool-rules.js';
 import type { RequestBody, Wire } from './wire-format.js';
 
 const MAX_ID_LENGTH = 64;
@@ -38,9 +31,8 @@ function checkReasoning(items: readonly Wire[], isStored: boolean): void {
     const next = items[index + 1];
     const isFollowed = next?.id && (next.role ?? 'assistant') === 'assistant';
     demand(isFollowed, `input[${index}] is reasoning without the item that followed it.`);
-    if (!encrypted && !isStored) {
-      throw new Refusal(`input[${index}] was not stored, and has no encrypted_content.`, 404);
-    }
+    const isReadable = encrypted || isStored;
+    demand(isReadable, `input[${index}] was not stored, and has no encrypted_content.`, 404);
   });
 }
 
@@ -56,11 +48,8 @@ function checkItems(items: readonly Wire[]): void {
     } else if (type === 'message') {
       demand(ROLES.includes(role as string), `${at}.role must be one of: ${ROLES.join(', ')}.`);
       calls.demandNone();
-      checkContent(
-        item.content,
-        role === 'assistant' ? OUTPUT_PARTS : INPUT_PARTS,
-        `${at}.content`,
-      );
+      const parts = role === 'assistant' ? OUTPUT_PARTS : INPUT_PARTS;
+      checkContent(item.content, parts, `${at}.content`);
     } else demand(type === 'reasoning', `${at} has an unknown type.`);
   });
   calls.demandNone();

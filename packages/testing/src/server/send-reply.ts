@@ -65,14 +65,15 @@ export function sendReply(
   body: RequestBody,
   index: number,
 ): void {
-  const { fault } = prepared.reply;
-  const error = prepared.error === undefined ? undefined : toHttpFault(prepared.error);
+  const { fault, error: thrown } = prepared.reply;
+  const error = thrown === undefined ? undefined : toHttpFault(thrown);
   const pieceCount = prepared.pieces.length + prepared.reasoningPieces.length;
   const hasContent = pieceCount > 0 || prepared.response.message.toolCalls;
   if (typeof fault === 'object') return sendError(response, fault);
   if (error && !(body.stream && hasContent)) return sendError(response, error);
-  if (!hasContent && (fault === 'reset' || fault === 'stall')) {
-    if (fault === 'reset') response.destroy();
+  if (!hasContent && fault === 'stall') return;
+  if (!hasContent && fault === 'reset') {
+    response.destroy();
     return;
   }
   if (!body.stream) {

@@ -7,7 +7,7 @@ import { checkScript, prepareReply, type Script } from '../script.js';
 import { CHAT_FORMAT } from './chat-format.js';
 import { type Embed, toEmbeddings } from './embeddings.js';
 import { type Moderate, toModerations } from './moderations.js';
-import { checkWellFormed, demand, Refusal } from './request-rules.js';
+import { checkWellFormed, demand } from './request-rules.js';
 import { RESPONSES_FORMAT } from './responses-format.js';
 import { type ServerMessage, sendError, sendJson, sendReply, toHttpFault } from './send-reply.js';
 import type { RequestBody } from './wire-format.js';
@@ -68,8 +68,7 @@ export async function startTestServer(
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = request.method === 'POST' ? ROUTE.exec(request.url ?? '')?.[1] : undefined;
-    if (!route)
-      throw new Refusal('POST to /chat/completions, /responses, /embeddings or /moderations.', 404);
+    demand(route, 'POST to /chat/completions, /responses, /embeddings or /moderations.', 404);
     const body = await readRequest(request);
     if (record) requests.push(body);
     demand(typeof body.model === 'string' && body.model, 'model is required.');

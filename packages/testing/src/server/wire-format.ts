@@ -20,7 +20,7 @@ export interface RequestBody extends Wire {
 
 /** How one API checks a request and writes a reply. */
 export interface WireFormat {
-  /** Throws a `Refusal`. */
+  /** Throws what a real server would answer with. */
   check(body: RequestBody): void;
   whole(reply: PreparedReply, body: RequestBody, index: number): Wire;
   /** Server-sent events. A fault takes the place of `ending`. */
