@@ -1,28 +1,11 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { group, hookFile, mixedHooks } from '../lib/hook-files.mjs';
 import { clientOptions, MODEL, PROMPT, times } from '../lib/task.mjs';
 import { agentFetch } from '../lib/wire.mjs';
 
 const room = () => import('kernel-filters/shell-hooks');
-const group = (matcher, command = 'exit 2') => ({ matcher, hooks: [{ type: 'command', command }] });
-
-function hookFile(hooks) {
-  const folder = mkdtempSync(join(tmpdir(), 'bench-hooks-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  writeFileSync(join(folder, 'hooks.json'), JSON.stringify({ hooks }));
-  return join(folder, 'hooks.json');
-}
-
-/** Names, alternatives, regular expressions and rules, before and after tools. All would deny. */
-function mixedHooks(count) {
-  const forms = (i) => [`Tool${i}`, `Edit|Write${i}`, `mcp__server${i}__.*`, `Bash(job${i} *)`];
-  const groups = times(count, (i) => group(forms(i)[i % 4]));
-  return { PreToolUse: groups.slice(0, count / 2), PostToolUse: groups.slice(count / 2) };
-}
 
 async function shellKernel(execute, model) {
   const { Kernel, kernelFunction } = await import('kernel-filters');
@@ -68,15 +51,56 @@ const addIdleHooks = (count) => async (kernel) => {
 
 const GUARD = 'grep -q "rm -rf" && exit 2; exit 0';
 
+const loading = (count) => async () => {
+  const { loadHooks } = await room();
+  const file = hookFile(mixedHooks(count));
+  return async () => assert.equal((await loadHooks(file)).handlers.length, count);
+};
+
+const cpuMs = ({ user, system } = process.cpuUsage()) => (user + system) / 1000;
+
+/** Gives the most CPU that `work` takes between two turns of the event loop. */
+const longestHold = (work) => async () => {
+  let last = cpuMs();
+  let longest = 0;
+  const tick = () => {
+    longest = Math.max(longest, cpuMs() - last);
+    last = cpuMs();
+  };
+  const timer = setInterval(tick, 1);
+  await work();
+  tick();
+  clearInterval(timer);
+  return longest;
+};
+
+const largeResult = () =>
+  times(75_000, (id) => ({ id, note: 'A "quoted" line of text. '.repeat(4) }));
+
+const hooksOnLargeResult = (count) => async () => {
+  const { loadHooks, shellHooksFilter } = await room();
+  const result = largeResult();
+  const kernel = await shellKernel(() => result);
+  const file = hookFile({ PostToolUse: times(count, () => group('Bash', 'wc -c')) });
+  const onReport = ({ stdout }) => assert.ok(Number(stdout) > 20e6);
+  kernel.filters.push(shellHooksFilter(await loadHooks(file), { onReport }));
+  return longestHold(() => kernel.invoke('Bash', { command: 'ls' }));
+};
+
 export default [
   {
     name: 'rules',
     title: '5 rounds of 3 Bash calls, whose command lines are parsed and match no rule',
+    warmUps: 20,
     contenders: {
       bare: shellAgent(0),
       '100 handlers': shellAgent(100),
+      '1,000 handlers': shellAgent(1000),
     },
-    targets: [{ of: '100 handlers', to: 'bare' }],
+    targets: [
+      { of: '100 handlers', to: 'bare', atMost: 1.1 },
+      { of: '1,000 handlers', to: 'bare' },
+    ],
   },
   {
     name: 'spawn',
@@ -107,5 +131,29 @@ export default [
       },
     },
     targets: [{ of: 'hook', to: 'bare spawn', atMost: 1.2 }],
+  },
+  {
+    name: 'large',
+    title: 'The longest hold of the event loop while hooks get a result of 10 MB',
+    measure: 'own',
+    unit: 'ms of CPU',
+    warmUps: 2,
+    batches: 5,
+    contenders: {
+      'JSON.stringify'() {
+        const result = largeResult();
+        return longestHold(() => JSON.stringify(result));
+      },
+      'one hook': hooksOnLargeResult(1),
+      'four hooks': hooksOnLargeResult(4),
+    },
+    targets: ['one hook', 'four hooks'].map((of) => ({ of, to: 'JSON.stringify', atMost: 3 })),
+  },
+  {
+    name: 'load',
+    title: 'Loading a hook file',
+    warmUps: 5,
+    contenders: { '50 handlers': loading(50), '500 handlers': loading(500) },
+    targets: [{ of: '500 handlers', to: '50 handlers', atMost: 10 }],
   },
 ];
