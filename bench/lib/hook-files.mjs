@@ -3,7 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { times } from './task.mjs';
 
-export const group = (matcher, command = 'exit 2') => ({ matcher, hooks: [{ type: 'command', command }] });
+export const group = (matcher, command = 'exit 2') => ({
+  matcher,
+  hooks: [{ type: 'command', command }],
+});
 
 export function hookFile(hooks) {
   const folder = mkdtempSync(join(tmpdir(), 'bench-hooks-'));
@@ -15,6 +18,6 @@ export function hookFile(hooks) {
 /** Names, alternatives, regular expressions and rules, before and after tools. All would deny. */
 export function mixedHooks(count) {
   const forms = (i) => [`Tool${i}`, `Edit|Write${i}`, `mcp__server${i}__.*`, `Bash(job${i} *)`];
-  export const groups = times(count, (i) => group(forms(i)[i % 4]));
+  const groups = times(count, (i) => group(forms(i)[i % 4]));
   return { PreToolUse: groups.slice(0, count / 2), PostToolUse: groups.slice(count / 2) };
 }
