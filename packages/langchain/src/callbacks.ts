@@ -12,6 +12,12 @@ export function joinCallbacks(first?: Callbacks, second?: Callbacks): Callbacks 
   return Array.isArray(first) ? [...first, ...added] : first.copy(added as never[], true);
 }
 
+/** Whether any handler of the app would hear of a run. */
+export function hasListener(callbacks: Callbacks | undefined): boolean {
+  const handlers = Array.isArray(callbacks) ? callbacks : (callbacks?.handlers ?? []);
+  return handlers.some((handler) => Reflect.get(handler, 'name') !== MODEL_WATCH);
+}
+
 /** A handler that hears of each model which starts without the filters. If `onModel` throws, no request is sent. */
 export function modelWatch(onModel: (graphNode: string) => void): CallbackHandlerMethods {
   const onStart = (...args: unknown[]): void => {

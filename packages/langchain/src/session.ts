@@ -10,11 +10,11 @@ import {
   KernelError,
   type KernelState,
 } from 'kernel-filters';
+import { GraphRun } from './graph-run.js';
 import { type Library, outsideGraph } from './library.js';
 import { Conversation } from './mapping/conversation.js';
 import { fromModelError } from './mapping/response.js';
 import type { TextListeners } from './model/tap.js';
-import { GraphRun } from './graph-run.js';
 import type { AgentTools } from './tools/agent-tools.js';
 import { PlannedCalls } from './tools/planned-calls.js';
 import { isUnguardedError, type Unguarded } from './unguarded.js';
@@ -88,11 +88,12 @@ export class Session {
     return this.#run?.result ? undefined : this.#run;
   }
 
-  /** The current run, or a new one. */
-  open({ messages, model, listeners, history }: Opening): GraphRun {
+  /** The current run, or a new one that begins as `describe` says. */
+  open(describe: () => Opening): GraphRun {
     this.throwIfFailed();
     if (this.#run && (this.current || this.isTerminated)) return this.#run;
     const { kernel, agentTools } = this.#site;
+    const { messages, model, listeners, history } = describe();
     const signals = [this.config.signal, this.#site.signal].filter(
       (signal) => signal !== undefined,
     );

@@ -489,3 +489,14 @@ test('filters see a message that a middleware has edited in place since the last
   await agent.invoke(ask());
   expect(bodies.map(({ messages }) => messages[0].content)).toEqual(['Hello', '<EMAIL_1>']);
 });
+
+test('a message that a middleware adds as a plain object passes the filters', async () => {
+  const adding = langchain.createMiddleware({
+    name: 'Adding',
+    wrapModelCall: (request, handler) =>
+      handler({ ...request, messages: [{ role: 'user', content: 'I am ada@example.com' }] }),
+  });
+  const { agent, bodies } = app(['Hi.'], [piiFilter()], { middleware: [adding] });
+  await agent.invoke(ask());
+  expect(bodies[0].messages).toEqual([{ role: 'user', content: 'I am <EMAIL_1>' }]);
+});

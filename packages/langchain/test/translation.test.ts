@@ -213,7 +213,8 @@ describe.each(Object.entries(PROVIDERS))('with no filter, on %s', (_, provider) 
         const alone = await play(langchain.createAgent, provider, read, given);
         expect(await play(guarded(), provider, read, given)).toEqual(alone);
       });
-      await fc.assert(property, { seed: 14, numRuns: 20, endOnFailure: true });
+      const { SEED = 14, RUNS = 20 } = process.env;
+      await fc.assert(property, { seed: Number(SEED), numRuns: Number(RUNS), endOnFailure: true });
     },
   );
 });

@@ -24,20 +24,19 @@ const USAGE_KEYS = new Set(['usage', 'tokenUsage', 'estimatedTokenUsage']);
 
 const isReasoning = (block: Block): boolean => REASONING.has(block.type) || block.thought === true;
 
+const isOther = (block: Block): boolean =>
+  !isText(block) && !isReasoning(block) && !CALLS.has(block.type);
+
 /** The blocks that are neither text, reasoning nor a call of the app's tools. */
 export const otherBlocksOf = ({ content }: BaseMessage): Block[] =>
-  blocksOf(content).filter(
-    (block) => !isText(block) && !isReasoning(block) && !CALLS.has(block.type),
-  );
+  typeof content === 'string' ? [] : blocksOf(content).filter(isOther);
+
+const joinTexts = (blocks: readonly Block[]): string =>
+  blocks.map((block) => (isText(block) ? block.text : '')).join('');
 
 /** Of a whole message, or of a chunk. */
 export function answerOf({ content, additional_kwargs: { refusal } }: BaseMessage): string {
-  const text =
-    typeof content === 'string'
-      ? content
-      : blocksOf(content)
-          .map((block) => (isText(block) ? block.text : ''))
-          .join('');
+  const text = typeof content === 'string' ? content : joinTexts(blocksOf(content));
   return typeof refusal === 'string' ? text + refusal : text;
 }
 
@@ -51,7 +50,7 @@ function readableText(value: unknown): string {
 
 /** Of a whole message, or of a chunk. */
 export function reasoningOf({ content, additional_kwargs: extras }: BaseMessage): string {
-  const inBlocks = typeof content === 'string' ? [] : blocksOf(content).filter(isReasoning);
+  const inBlocks = typeof content === 'string' ? '' : blocksOf(content).filter(isReasoning);
   return readableText(inBlocks) || readableText(extras.reasoning_content ?? extras.reasoning);
 }
 

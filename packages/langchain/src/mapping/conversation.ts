@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type ChatMessage, KernelError, type Role } from 'kernel-filters';
+import { type ChatMessage, KernelError, type Role, type ToolCall } from 'kernel-filters';
 import type { AIMessage, BaseMessage, ToolMessage } from 'langchain';
 import type { Library } from '../library.js';
 import type { Unguarded } from '../unguarded.js';
@@ -25,11 +25,16 @@ function roleOf(message: BaseMessage): Role {
   throw new KernelError('invalid-history', `No filter can read a message of the role "${given}".`);
 }
 
+const isSameCall = (a: ToolCall, b: ToolCall | undefined): boolean =>
+  a.id === b?.id && a.name === b.name && a.arguments === b.arguments;
+
 function isSame(a: ChatMessage, b: ChatMessage): boolean {
   if (a === b) return true;
   if (a.role !== b.role || a.toolCallId !== b.toolCallId || a.isError !== b.isError) return false;
   if (a.content !== b.content && !isDeepStrictEqual(a.content, b.content)) return false;
-  return JSON.stringify(a.toolCalls) === JSON.stringify(b.toolCalls);
+  const calls = a.toolCalls ?? [];
+  const others = b.toolCalls ?? [];
+  return calls.length === others.length && calls.every((call, i) => isSameCall(call, others[i]));
 }
 
 /** Frozen, so that the kernel keeps this object and filters can reuse their work on it. */
@@ -96,12 +101,14 @@ export class Conversation {
     if (role === 'assistant') {
       checkParts(message, this.#unguarded);
       const toolCalls = callsOf(message as AIMessage);
-      return { role, content: answerOf(message), ...(toolCalls.length > 0 && { toolCalls }) };
+      const content = answerOf(message);
+      return toolCalls.length > 0 ? { role, content, toolCalls } : { role, content };
     }
     const content = toContent(message.content, this.#unguarded);
     if (role !== 'tool') return { role, content };
     const { tool_call_id: toolCallId, status } = message as ToolMessage;
-    return { role, content, toolCallId, ...(status === 'error' && { isError: true }) };
+    const result = { role, content, toolCallId };
+    return status === 'error' ? { ...result, isError: true } : result;
   }
 
   #write(message: ChatMessage, original: BaseMessage | undefined): BaseMessage {

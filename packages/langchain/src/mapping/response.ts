@@ -1,4 +1,5 @@
 import {
+  type ChatMessage,
   type FinishReason,
   isRecord,
   KernelError,
@@ -73,8 +74,16 @@ export function toResponse(message: AIMessage, generationInfo?: object): ModelRe
   };
 }
 
+/** What a message says, for telling whether a filter has changed it. */
+export function gistOf({ content, toolCalls = [] }: ChatMessage): string {
+  const calls = toolCalls.map(({ id, name, arguments: json }) => [id, name, json.trim()]);
+  return JSON.stringify([content, calls]);
+}
+
 const PASSING_STATUSES = new Set([408, 409, 429]);
 const BROKEN_CONNECTION = /Connection|Timeout|fetch failed|terminated/;
+
+class ProviderError extends ModelError {}
 
 /** Retries and fallbacks go by `retryable`, which LangChain's errors lack. */
 export function toModelError(error: unknown): unknown {
@@ -94,8 +103,6 @@ export function toModelError(error: unknown): unknown {
     retryAfterMs: seconds > 0 ? seconds * 1000 : undefined,
   });
 }
-
-class ProviderError extends ModelError {}
 
 /** The app gets the error that it would get without the filters. */
 export const fromModelError = (error: unknown): unknown =>

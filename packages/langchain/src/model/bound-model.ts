@@ -1,6 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { KernelError, type ModelSettings } from 'kernel-filters';
+import type { BaseMessage } from 'langchain';
 
 export type CallOptions = RunnableConfig & Record<string, unknown>;
 
@@ -33,10 +34,27 @@ export async function unwrap(model: object, config: RunnableConfig): Promise<Bou
 }
 
 /** LangChain's `BaseChatModel`, from the copy of the library that this model was built on. */
-export function baseOf(chat: BaseChatModel): BaseChatModel {
+function baseOf(chat: BaseChatModel): BaseChatModel {
   let base = chat;
   while (!Object.hasOwn(base, '_generateCached')) base = Object.getPrototypeOf(base);
   return base;
+}
+
+/** LangChain's own way from `invoke` to `_generate`. A provider's might go around that. */
+export function pipelineOf(chat: BaseChatModel): Record<string, unknown> {
+  const base = baseOf(chat);
+  const names = ['invoke', 'generatePrompt', 'generate', '_generateUncached'];
+  return Object.fromEntries(names.map((name) => [name, Reflect.get(base, name)]));
+}
+
+interface InputReader {
+  _convertInputToPromptValue(input: unknown): { toChatMessages(): BaseMessage[] };
+}
+
+/** Reads the input as `invoke` does. A middleware may give messages as plain objects. */
+export function toMessages(chat: BaseChatModel, input: unknown): BaseMessage[] {
+  const Model = chat.constructor as unknown as InputReader;
+  return Model._convertInputToPromptValue(input).toChatMessages();
 }
 
 /**

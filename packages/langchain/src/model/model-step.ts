@@ -3,17 +3,17 @@ import type { ChatResult } from '@langchain/core/outputs';
 import { type ChatMessage, textOf } from 'kernel-filters';
 import type { AIMessage, BaseMessage } from 'langchain';
 import { invalidCallsOf, toAIMessage } from '../mapping/ai-message.js';
+import { gistOf } from '../mapping/response.js';
 import type { Session } from '../session.js';
 import { markBlockedCalls } from '../tools/planned-calls.js';
 import type { Binding } from './binding.js';
 import { type ModelSite, ProviderModel, type Reply } from './provider-model.js';
 import type { Relay } from './relay.js';
 
-const gistOf = ({ content, toolCalls = [] }: ChatMessage): string =>
-  JSON.stringify([
-    content,
-    toolCalls.map(({ id, name, arguments: json }) => [id, name, json.trim()]),
-  ]);
+export interface StepResult {
+  readonly message: AIMessage;
+  readonly llmOutput: ChatResult['llmOutput'];
+}
 
 /** One request of the agent, from LangChain's messages to the message that the filters leave. */
 export class ModelStep {
@@ -31,17 +31,17 @@ export class ModelStep {
     this.#provider = new ProviderModel(site, binding, relay);
   }
 
-  async generate(given: BaseMessage[]): Promise<ChatResult> {
+  async generate(given: BaseMessage[]): Promise<StepResult> {
     const filtered = await this.#ask(given);
     const { replies } = this.#provider;
     const gist = gistOf(filtered);
-    const unchanged = replies.findLast(({ response }) => gistOf(response.message) === gist);
+    const unchanged = replies.findLast((reply) => reply.gist === gist);
     const reply = unchanged ?? replies.at(-1);
     const message = await this.#toMessage(filtered, reply, unchanged !== undefined);
     this.#session.calls.plan(filtered.toolCalls);
     markBlockedCalls(message, filtered.toolCalls, reply?.offered);
     await this.#relay.finish(message, message === reply?.message);
-    return { generations: [{ text: message.text, message }], llmOutput: reply?.tap.llmOutput };
+    return { message, llmOutput: reply?.tap.llmOutput };
   }
 
   /** The function filters judge an answer here, before the graph can stream it or store it. */
@@ -50,7 +50,11 @@ export class ModelStep {
     const { definitions: tools, toolChoice, settings, answerFormat: output } = this.#binding;
     const messages = session.conversation.toKernel(given);
     const listeners = this.#listeners();
-    const open = session.open({ messages, model: new ProviderModel(this.#site), listeners });
+    const open = session.open(() => ({
+      messages,
+      listeners,
+      model: new ProviderModel(this.#site),
+    }));
     const request = { messages, tools, toolChoice, settings, output };
     for (let run = await open.attempt(); run; run = await open.attempt()) {
       try {

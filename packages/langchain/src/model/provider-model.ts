@@ -8,9 +8,10 @@ import type {
   ModelSettings,
 } from 'kernel-filters';
 import type { AIMessage } from 'langchain';
+import { outsideGraph } from '../library.js';
 import { checkParts, reasoningOf } from '../mapping/ai-message.js';
 import type { Conversation } from '../mapping/conversation.js';
-import { toModelError, toResponse } from '../mapping/response.js';
+import { gistOf, toModelError, toResponse } from '../mapping/response.js';
 import type { Unguarded } from '../unguarded.js';
 import { Binding } from './binding.js';
 import { type BoundModel, unwrap, viewOf, withSampling } from './bound-model.js';
@@ -26,7 +27,8 @@ export interface ModelSite {
 /** What the provider sent, before any filter. */
 export interface Reply {
   readonly message: AIMessage;
-  readonly response: ModelResponse;
+  /** Taken at once, since filters may edit the response in place. */
+  readonly gist: string;
   readonly offered: readonly string[];
   readonly tap: Tap;
   /** Set if a tool call was a structured answer. */
@@ -86,9 +88,8 @@ export class ProviderModel implements ChatModel {
       response = { ...response, message: answered, finishReason: 'stop' };
     }
     const offered = request.toolChoice === 'none' ? [] : request.tools.map(({ name }) => name);
-    // Filters may edit the response in place.
-    const sent = structuredClone(response);
-    this.replies.push({ message, response: sent, offered, tap, answerCallId: answer?.id });
+    const gist = gistOf(response.message);
+    this.replies.push({ message, gist, offered, tap, answerCallId: answer?.id });
     return response;
   }
 
@@ -102,13 +103,10 @@ export class ProviderModel implements ChatModel {
     const quiet = hasOwnCallbacks ? viewOf(chat, { callbacks: undefined, verbose: false }) : chat;
     const messages = conversation.fromKernel(request.messages);
     const { configurable, metadata, tags } = config;
-    const inherited = { configurable, metadata, tags, ...model.options, ...options };
+    const callbacks = tap.isNeeded ? [tap as CallbackHandlerMethods] : undefined;
+    const all = { configurable, metadata, tags, ...model.options, ...options, signal, callbacks };
     try {
-      return (await quiet.invoke(messages, {
-        ...inherited,
-        signal,
-        callbacks: [tap as CallbackHandlerMethods],
-      })) as AIMessage;
+      return (await outsideGraph(() => quiet.invoke(messages, all))) as AIMessage;
     } catch (error) {
       throw signal.aborted ? error : toModelError(error);
     }

@@ -1,33 +1,31 @@
 import type { CallbackManagerForLLMRun } from '@langchain/core/callbacks/manager';
 import type { ChatGenerationChunk } from '@langchain/core/outputs';
-
 import type { AIMessage, AIMessageChunk } from 'langchain';
 import type { Library } from '../library.js';
-import { answerOf, reasoningOf } from '../mapping/ai-message.js';
+import type { Delivery, ProviderPiece, TextListeners, Watcher } from './tap.js';
 import { ChunkWriter, EventWriter, type Kind, type Writer } from './writers.js';
-import type { Delivery, TextListeners, Watcher } from './tap.js';
 
 type Manager = CallbackManagerForLLMRun;
 
 function deliveryFor(manager: Manager | undefined): Delivery {
+  if (!manager) return 'none';
   const anyHandlerHas = (key: string): boolean =>
-    manager?.handlers.some((handler) => Reflect.get(handler, key)) ?? false;
+    manager.handlers.some((handler) => Reflect.get(handler, key));
   if (anyHandlerHas('lc_prefer_chat_model_stream_events')) return 'events';
   return anyHandlerHas('lc_prefer_streaming') ? 'chunks' : 'whole';
 }
 
 /** A tracer takes tokens too, but shows them to no user. */
-const readsTokens = (manager: Manager | undefined): boolean =>
-  manager?.handlers.some(
-    (handler) => handler.handleLLMNewToken && handler.name !== 'langchain_tracer',
-  ) ?? false;
+const readsTokens = ({ handlers }: Manager): boolean =>
+  handlers.some((handler) => handler.handleLLMNewToken && handler.name !== 'langchain_tracer');
 
-function hasOnly(kind: Kind, message: AIMessageChunk): boolean {
+/** Whether the provider's chunk holds this text and nothing else. */
+function isJust(piece: ProviderPiece, kind: Kind, text: string): boolean {
+  const message = piece.chunk.message as AIMessageChunk;
   const { content, tool_call_chunks: calls, usage_metadata: usage } = message;
-  const other = kind === 'text' ? reasoningOf(message) : answerOf(message);
-  return (
-    !other && !usage && !calls?.length && (typeof content === 'string' || content.length === 1)
-  );
+  const isOneBlock = typeof content === 'string' || content.length === 1;
+  const hasBothKinds = piece.text !== '' && piece.reasoning !== '';
+  return piece[kind] === text && isOneBlock && !hasBothKinds && !usage && !calls?.length;
 }
 
 /** Gives the app's callbacks, and through them each of LangChain's streams, what the filters release. */
@@ -40,7 +38,7 @@ export class Relay implements Watcher {
   readonly #writer: Writer | undefined;
   #reasoning = { written: '', released: '' };
   /** The provider's chunk that the filters are looking at. */
-  #current: ChatGenerationChunk | undefined;
+  #current: ProviderPiece | undefined;
   /** The chunks without text, such as those of calls. They wait for the filters' verdict. */
   #held: ChatGenerationChunk[] = [];
   /** All text has gone out in the provider's own chunks. */
@@ -74,13 +72,13 @@ export class Relay implements Watcher {
     this.#held = [];
   }
 
-  notePiece(id: string | undefined, chunk?: ChatGenerationChunk): void {
+  notePiece(id: string | undefined, piece?: ProviderPiece): void {
     this.#isProviderStreaming = true;
     if (id && !this.#hasWritten) this.#id = id;
-    if (this.#current || !chunk) this.#isVerbatim = false;
-    const hasText = chunk && (answerOf(chunk.message) || reasoningOf(chunk.message));
-    this.#current = hasText ? chunk : undefined;
-    if (chunk && !hasText && this.#writer) this.#held.push(chunk);
+    if (this.#current || !piece) this.#isVerbatim = false;
+    const hasText = Boolean(piece?.text || piece?.reasoning);
+    this.#current = hasText ? piece : undefined;
+    if (piece && !hasText && this.#writer) this.#held.push(piece.chunk);
   }
 
   noteReasoning(text: string): void {
@@ -106,13 +104,14 @@ export class Relay implements Watcher {
     if (kind === 'text') this.text += text;
     else this.#reasoning.released += text;
     if (!this.#writer || !this.#isInPieces) return;
-    const chunk = this.#current;
-    const message = chunk?.message as AIMessageChunk | undefined;
-    const own = message && (kind === 'text' ? answerOf(message) : reasoningOf(message));
-    const isOwn = message && own === text && hasOnly(kind, message) && message.id === this.#id;
+    const piece = this.#current;
+    const isOwn = piece && piece.chunk.message.id === this.#id && isJust(piece, kind, text);
     if (!isOwn) this.#isVerbatim = false;
     this.#current = undefined;
     this.#hasWritten = true;
-    return this.#writer.write({ kind, text, id: this.#id as string }, isOwn ? chunk : undefined);
+    return this.#writer.write(
+      { kind, text, id: this.#id as string },
+      isOwn ? piece.chunk : undefined,
+    );
   }
 }

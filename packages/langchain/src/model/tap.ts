@@ -1,11 +1,10 @@
 import type { ChatGenerationChunk, LLMResult } from '@langchain/core/outputs';
 import type { CompleteOptions } from 'kernel-filters';
-import type { AIMessageChunk } from 'langchain';
 import { answerOf, reasoningOf } from '../mapping/ai-message.js';
 import type { Block } from '../mapping/blocks.js';
 
 /** How the app's callbacks want a model's answer. LangChain streams only for the first two. */
-export type Delivery = 'events' | 'chunks' | 'whole';
+export type Delivery = 'events' | 'chunks' | 'whole' | 'none';
 
 export type TextListeners = Pick<CompleteOptions, 'onText' | 'onReasoning'>;
 
@@ -16,11 +15,18 @@ interface StreamEvent {
   readonly delta?: Block;
 }
 
+/** One chunk of the provider's stream, and what it says. */
+export interface ProviderPiece {
+  readonly chunk: ChatGenerationChunk;
+  readonly text: string;
+  readonly reasoning: string;
+}
+
 /** What is told of the provider's stream, before the filters get its text. */
 export interface Watcher {
   readonly delivery: Delivery;
   noteStart(): void;
-  notePiece(id: string | undefined, chunk?: ChatGenerationChunk): void;
+  notePiece(id: string | undefined, piece?: ProviderPiece): void;
   noteReasoning(text: string): void;
 }
 
@@ -31,6 +37,8 @@ export class Tap {
   readonly raiseError = true;
   readonly lc_prefer_streaming: boolean;
   readonly lc_prefer_chat_model_stream_events: boolean;
+  /** LangChain does much less for a call that has no handler. */
+  readonly isNeeded: boolean;
   llmOutput: LLMResult['llmOutput'];
   /** In a stream, only this may say why the response ended. */
   generationInfo: Record<string, unknown> | undefined;
@@ -39,7 +47,8 @@ export class Tap {
   readonly #watcher: Watcher | undefined;
 
   constructor(listeners: TextListeners, watcher: Watcher | undefined) {
-    const delivery = watcher?.delivery ?? (listeners.onText ? 'chunks' : 'whole');
+    const delivery = watcher?.delivery ?? (listeners.onText ? 'chunks' : 'none');
+    this.isNeeded = delivery !== 'none';
     this.lc_prefer_streaming = delivery === 'chunks';
     this.lc_prefer_chat_model_stream_events = delivery === 'events';
     this.#listeners = listeners;
@@ -51,13 +60,15 @@ export class Tap {
     return this;
   }
 
-  async handleLLMNewToken(token: string, ...rest: unknown[]): Promise<void> {
+  handleLLMNewToken(token: string, ...rest: unknown[]): Promise<void> | void {
     const { chunk } = (rest[4] ?? {}) as { chunk?: ChatGenerationChunk };
-    const message = chunk?.message as AIMessageChunk | undefined;
+    const message = chunk?.message;
+    const text = message ? answerOf(message) : token;
+    const reasoning = message ? reasoningOf(message) : '';
     this.hasStreamed = true;
-    this.#watcher?.notePiece(message?.id, message && chunk);
-    if (message) await this.writeReasoning(reasoningOf(message));
-    await this.#writeText(message ? answerOf(message) : token);
+    this.#watcher?.notePiece(message?.id, message && { chunk, text, reasoning });
+    const backPressure = this.writeReasoning(reasoning);
+    return backPressure ? backPressure.then(() => this.#writeText(text)) : this.#writeText(text);
   }
 
   async handleChatModelStreamEvent({ event, id, content, delta }: StreamEvent): Promise<void> {

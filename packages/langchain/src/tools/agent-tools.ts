@@ -20,6 +20,11 @@ type Work = (args: Arguments, context: ExecuteContext) => Promise<unknown>;
 /** Calls in different runs and sub-agents may have the same id, so a map of ids would not do. */
 const lentWork = new AsyncLocalStorage<{ readonly id: string; readonly work: Work }>();
 
+/** While `during` lasts, `work` is what a tool's function does for the call with this id. */
+export function lendWork<Value>(id: string, work: Work, during: () => Value): Value {
+  return lentWork.run({ id, work }, during);
+}
+
 const isClientTool = (tool: object): tool is StructuredTool => 'invoke' in tool;
 
 /** Whether all that the tool does is in `_call`, which takes validated arguments and gives the plain value. */
@@ -67,11 +72,6 @@ export class AgentTools {
     } = tool as { name?: string; type?: string; function?: { name: string } };
     this.#unguarded.refuseProviderTool(String(name ?? inner?.name ?? type ?? Object.keys(tool)[0]));
     return undefined;
-  }
-
-  /** While `during` lasts, `work` is what the function does for this call. */
-  lend<Value>(id: string, work: Work, during: () => Value): Value {
-    return lentWork.run({ id, work }, during);
   }
 
   #define({ name, description, schema }: StructuredTool): ToolDefinition {

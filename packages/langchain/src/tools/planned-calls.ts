@@ -41,7 +41,9 @@ export class PlannedCalls {
     const given = { id, name, arguments: JSON.stringify(args) };
     const planned = this.#planned.get(id);
     if (planned) {
-      const isSame = JSON.stringify(JSON.parse(planned.arguments)) === given.arguments;
+      const isSame =
+        planned.arguments === given.arguments ||
+        JSON.stringify(JSON.parse(planned.arguments)) === given.arguments;
       return isSame && planned.name === name ? planned : given;
     }
     const blocks = Reflect.get(response?.response_metadata ?? {}, BLOCKED) as Blocks | undefined;

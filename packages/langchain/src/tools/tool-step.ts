@@ -12,7 +12,7 @@ import type { AIMessage, BaseMessage, StructuredTool, ToolMessage } from 'langch
 import { isGraphSignal, outsideGraph } from '../library.js';
 import type { GraphRun } from '../graph-run.js';
 import type { Session } from '../session.js';
-import { isPlainTool } from './agent-tools.js';
+import { isPlainTool, lendWork } from './agent-tools.js';
 import { type ToolSite, toolWork } from './run-tool.js';
 import { type ToolOutput, toToolMessage } from './tool-output.js';
 
@@ -92,16 +92,15 @@ export class ToolStep {
 
   /** After an interrupt, a call comes before any request, and its filters need the conversation. */
   #open(): GraphRun {
-    const session = this.#session;
-    if (session.current || session.isTerminated) return session.open({ messages: [] });
-    const messages = session.conversation.toKernel(
-      this.#messages.slice(0, Math.max(0, this.#responseAt)),
-    );
-    return session.open({ messages, history: new ChatHistory(messages) });
+    return this.#session.open(() => {
+      const earlier = this.#messages.slice(0, Math.max(0, this.#responseAt));
+      const messages = this.#session.conversation.toKernel(earlier);
+      return { messages, history: new ChatHistory(messages) };
+    });
   }
 
   async #callTool(open: GraphRun, site: ToolSite): Promise<ToolCallResult> {
-    const { agentTools, calls } = this.#session;
+    const { calls } = this.#session;
     const { id } = this.#call;
     const runTool = this.#tool && toolWork(this.#session, this.#tool, id, site);
     const run = await open.attempt();
@@ -119,7 +118,7 @@ export class ToolStep {
         throw isGraphSignal(error) ? new ToolError('The tool interrupted the agent.') : error;
       }
     };
-    const running = agentTools.lend(id, work, () => outsideGraph(() => run.callTool(this.#call)));
+    const running = lendWork(id, work, () => outsideGraph(() => run.callTool(this.#call)));
     calls.running.add(running);
     try {
       return await running;
