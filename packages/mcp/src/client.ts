@@ -17,7 +17,7 @@ export interface McpTool {
   readonly execution?: { readonly taskSupport?: string | undefined } | undefined;
 }
 
-export interface RequestOptions {
+interface RequestOptions {
   signal?: AbortSignal;
   timeout?: number;
   onprogress?: () => void;
@@ -29,11 +29,13 @@ export interface ToolCallParams {
   arguments?: Record<string, unknown>;
 }
 
-export interface ListsTools {
-  listTools(
-    params?: { cursor?: string },
-    options?: RequestOptions,
-  ): Promise<{ readonly tools: readonly McpTool[]; readonly nextCursor?: string | undefined }>;
+export interface ToolPage {
+  readonly tools: readonly McpTool[];
+  readonly nextCursor?: string | undefined;
+}
+
+interface ListsTools {
+  listTools(params?: { cursor?: string }, options?: RequestOptions): Promise<ToolPage>;
 }
 
 /** The `Client` of `@modelcontextprotocol/sdk`. */

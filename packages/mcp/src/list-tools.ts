@@ -1,32 +1,7 @@
 import { KernelError } from 'kernel-filters';
-import type { ListsTools, McpTool } from './client.js';
+import type { McpTool, ToolPage } from './client.js';
 
 const MAX_PAGES = 1000;
-
-/** Every page of the server's list. Of tools with one name, the first counts. */
-export async function listTools(
-  plugin: string,
-  client: ListsTools,
-  timeout: number,
-): Promise<McpTool[]> {
-  const failed = (problem: string, options?: ErrorOptions): KernelError =>
-    new KernelError('mcp-list-failed', `Cannot list the tools of "${plugin}": ${problem}`, options);
-  const tools = new Map<string, McpTool>();
-  const asked = new Set<string | undefined>();
-  // A cursor that we have followed leads to nothing new; some servers end their list that way.
-  for (let cursor: string | undefined; !asked.has(cursor); ) {
-    if (asked.add(cursor).size > MAX_PAGES) throw failed(`the list has over ${MAX_PAGES} pages.`);
-    try {
-      const page = await client.listTools(cursor === undefined ? {} : { cursor }, { timeout });
-      for (const tool of page.tools) if (!tools.has(tool.name)) tools.set(tool.name, tool);
-      cursor = page.nextCursor;
-    } catch (cause) {
-      throw failed(describeFailure(cause), { cause });
-    }
-  }
-  return [...tools.values()];
-}
-
 const METHOD_NOT_FOUND = -32601;
 
 function describeFailure(error: unknown): string {
@@ -34,4 +9,29 @@ function describeFailure(error: unknown): string {
   if (code === METHOD_NOT_FOUND) return 'the server offers no tools.';
   if (message === 'Not connected') return 'not connected. Await client.connect(transport) first.';
   return message;
+}
+
+/** Every page of the server's list. Of tools with one name, the first counts. */
+export async function listTools(
+  plugin: string,
+  fetchPage: (params: { cursor?: string }) => Promise<ToolPage>,
+): Promise<McpTool[]> {
+  const failed = (problem: string, options?: ErrorOptions): KernelError =>
+    new KernelError('mcp-list-failed', `Cannot list the tools of "${plugin}": ${problem}`, options);
+  const tools = new Map<string, McpTool>();
+  const asked = new Set<string | undefined>();
+  let cursor: string | undefined;
+  // A cursor that we have followed leads to nothing new; some servers end their list that way.
+  while (!asked.has(cursor)) {
+    if (asked.size === MAX_PAGES) throw failed(`the list has over ${MAX_PAGES} pages.`);
+    asked.add(cursor);
+    try {
+      const page = await fetchPage(cursor === undefined ? {} : { cursor });
+      for (const tool of page.tools) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+      cursor = page.nextCursor;
+    } catch (cause) {
+      throw failed(describeFailure(cause), { cause });
+    }
+  }
+  return [...tools.values()];
 }

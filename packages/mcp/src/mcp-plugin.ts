@@ -40,7 +40,9 @@ export async function mcpPlugin(
     timeoutMs: Math.min(timeoutMs, MAX_TIMER_MS),
     maxDurationMs: Math.min(maxDurationMs, MAX_TIMER_MS),
   };
-  const tools = await listTools(name, client, limits.timeoutMs);
+  const tools = await listTools(name, (params) =>
+    client.listTools(params, { timeout: limits.timeoutMs }),
+  );
   const functions = toFunctions(name, tools, (params, signal) =>
     callTool(client, params, limits, signal),
   );

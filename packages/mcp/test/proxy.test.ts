@@ -15,6 +15,7 @@ import { piiFilter } from 'kernel-filters/pii';
 import { says } from './fake-server.js';
 import { proxied, textsOf } from './proxied.js';
 
+const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 250) };
 const info = { name: 'client', version: '1' };
 
 /** A tool that never answers. `started` gives the signal with which the server hears of a cancellation. */
@@ -78,7 +79,7 @@ describe('with no filter', () => {
         expect(await call('act', args)).toEqual(result);
         expect(received.at(-1)).toEqual(['act', args]);
       }),
-      { seed: 1, numRuns: 250 },
+      RUNS,
     );
   });
 
@@ -225,7 +226,10 @@ describe('the rest of the protocol', () => {
 describe('over byte streams', () => {
   const ID = '1390218847561203713';
 
-  async function wired(filters = []) {
+  const FOUND = `{"content":[],"structuredContent":{"id":${ID},"by":"ann@example.org"}}`;
+
+  /** `resultOf` gives the JSON text with which the server answers a call. */
+  async function wired(filters = [], resultOf = () => FOUND) {
     const [fromClient, toClient, fromServer, toServer] = [0, 0, 0, 0].map(() => new PassThrough());
     const errors = [];
     const proxy = await mcpProxy(new Kernel({ filters }), {
@@ -238,10 +242,9 @@ describe('over byte streams', () => {
       const { id, method } = JSON.parse(line);
       const list =
         '{"tools":[{"name":"get","inputSchema":{"properties":{"id":{"type":"integer"}}}}]}';
-      const found = `{"content":[],"structuredContent":{"id":${ID},"by":"ann@example.org"}}`;
       if (method === 'tools/call') calls.push(line);
       fromServer.write(
-        `{"jsonrpc":"2.0","id":${id},"result":${method === 'tools/list' ? list : found}}\r\n`,
+        `{"jsonrpc":"2.0","id":${id},"result":${method === 'tools/list' ? list : resultOf()}}\r\n`,
       );
     });
     const answers = createInterface(toClient);
@@ -274,6 +277,79 @@ describe('over byte streams', () => {
     expect(calls).toEqual([expect.stringContaining('é🎉')]);
     expect(errors).toEqual(['A line of 13 characters is not JSON, and is skipped.']);
   });
+
+  test('any message arrives with all its digits, wherever its bytes are cut', async () => {
+    const long = fc
+      .bigInt({ min: 2n ** 53n, max: 10n ** 30n })
+      .chain((n) => fc.constantFrom(n, -n));
+    const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(`:${ID}`, '",1e5', '\\'));
+    const number = fc.double({ min: -1e15, max: 1e15, noNaN: true }).map((n) => n + 0);
+    const { data } = fc.letrec((tie) => ({
+      data: fc.oneof(
+        { maxDepth: 3 },
+        fc.oneof(long, text, number, fc.constantFrom(null, true)),
+        fc.array(tie('data'), { maxLength: 3 }),
+        fc.dictionary(text, tie('data'), { maxKeys: 3, noNullPrototype: true }),
+      ),
+    }));
+    const property = fc.asyncProperty(data, fc.nat(), async (value, cut) => {
+      const [written, input] = [new PassThrough(), new PassThrough()];
+      const transport = streamTransport(input, written);
+      const received = new Promise((resolve) => (transport.onmessage = resolve));
+      await transport.start();
+      await transport.send({ value });
+      const bytes = written.read();
+      input.write(bytes.subarray(0, cut % bytes.length));
+      input.write(bytes.subarray(cut % bytes.length));
+      expect(await received).toEqual({ value });
+    });
+    await fc.assert(property, RUNS);
+  });
+
+  test('a result of any shape is answered, and none of its addresses gets through', async () => {
+    const odd = fc.constantFrom(
+      'ann@example.org',
+      { to: 'ann@example.org' },
+      ['ann@example.org'],
+      null,
+      0,
+      '',
+    );
+    const orOdd = (usual) => fc.oneof({ weight: 3, arbitrary: usual }, odd);
+    const oneOf = (...values) => orOdd(fc.constantFrom(...values));
+    const some = (fields) => orOdd(fc.record(fields, { requiredKeys: [] }));
+    const text = oneOf('To ann@example.org', '{"to":"ann@example.org"}');
+    const mimeType = oneOf('text/plain', 'image/png');
+    const resource = some({ uri: oneOf('a:b'), text, mimeType, blob: oneOf('AQID') });
+    const block = fc.oneof(
+      fc.record({ type: oneOf('text'), text }),
+      some({ type: oneOf('image', 'resource'), data: oneOf('AQID'), mimeType, resource }),
+    );
+    const anyResult = some({
+      content: orOdd(fc.array(orOdd(block), { maxLength: 2 })),
+      structuredContent: oneOf({ content: 'To ann@example.org' }),
+      isError: oneOf(true, false),
+      toolResult: odd,
+    });
+    let next;
+    const { send } = await wired([piiFilter()], () => JSON.stringify(next));
+    const property = fc.asyncProperty(anyResult, async (result) => {
+      next = result;
+      expect(await send(call('{}'))).not.toContain('ann@example');
+    });
+    await fc.assert(property, RUNS);
+  });
+
+  test.each([[[]], [[piiFilter()]]])(
+    'a result that nests too deep is answered with an error (%#)',
+    async (filters) => {
+      const deep = `${'['.repeat(50_000)}${']'.repeat(50_000)}`;
+      for (const key of ['structuredContent', '_meta']) {
+        const { send } = await wired(filters, () => `{"content":[],"${key}":{"a":${deep}}}`);
+        expect(await send(call('{}'))).toMatch(/"error"|"isError":true/);
+      }
+    },
+  );
 
   test('a batch, or a call without an id, never reaches the server', async () => {
     const { send, calls } = await wired();

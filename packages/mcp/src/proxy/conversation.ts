@@ -9,6 +9,7 @@ import {
   type Kernel,
   type KernelFunction,
   type KernelState,
+  type ModelRequest,
   type ModelResponse,
   type Status,
   textOf,
@@ -49,20 +50,18 @@ export interface ClientCall {
   readonly exchange: { hasLeft: boolean; result?: ToolResult };
 }
 
-const NO_ANSWER: ModelResponse = {
-  message: { role: 'assistant', content: '' },
-  finishReason: 'stop',
-};
-
 /** Plays the client as the kernel's model: it says what the client said, and notes what it is sent. */
 class ClientAsModel implements ChatModel {
   readonly name = 'mcp-client';
-  reply = NO_ANSWER;
+  /** The call to make in the next response. Without one, the response is empty. */
+  call: ToolCall | undefined;
   received: readonly ChatMessage[] = [];
 
-  async complete({ messages }: { messages: readonly ChatMessage[] }): Promise<ModelResponse> {
+  async complete({ messages }: ModelRequest): Promise<ModelResponse> {
     this.received = messages;
-    return this.reply;
+    const message = { role: 'assistant', content: '' } as const;
+    if (!this.call) return { message, finishReason: 'stop' };
+    return { message: { ...message, toolCalls: [this.call] }, finishReason: 'tool_calls' };
   }
 }
 
@@ -127,7 +126,7 @@ export class Conversation {
 
   async #serve(call: ClientCall): Promise<ToolResult> {
     // Notes that filters added have gone to the client, and must not be taken for a user's question.
-    const messages = this.#history.messages.filter(({ role }) => role !== 'user');
+    const messages = this.#history.slice().filter(({ role }) => role !== 'user');
     const id = `call_${++this.#callCount}`;
     let outgoing: OutgoingResult | undefined;
     let delivered: ToolResult | undefined;
@@ -204,12 +203,7 @@ export class Conversation {
     id: string,
     messages: readonly ChatMessage[],
   ): Promise<{ message: ChatMessage; toolCall: ToolCall | undefined }> {
-    const { fullName } = call.tool.function;
-    const toolCalls = [{ id, name: fullName, arguments: call.arguments }];
-    this.#client.reply = {
-      message: { role: 'assistant', content: '', toolCalls },
-      finishReason: 'tool_calls',
-    };
+    this.#client.call = { id, name: call.tool.function.fullName, arguments: call.arguments };
     const tools = call.functions.map((fn) => fn.fullName);
     const { message } = await run.request({ messages, tools }, { model: this.#client });
     const [toolCall] = message.toolCalls ?? [];
@@ -222,13 +216,12 @@ export class Conversation {
     messages: readonly ChatMessage[],
     outgoing: OutgoingResult,
   ): Promise<ToolResult | undefined> {
-    this.#client.reply = NO_ANSWER;
+    this.#client.call = undefined;
     this.#client.received = [];
     await run.request({ messages, tools: [call.tool.function.fullName] }, { model: this.#client });
     const { received } = this.#client;
-    const at = received.findLastIndex(
-      ({ toolCallId }) => toolCallId === messages.at(-1)?.toolCallId,
-    );
+    const id = messages.at(-1)?.toolCallId;
+    const at = received.findLastIndex(({ toolCallId }) => toolCallId === id);
     if (at < 0) return undefined;
     const result = outgoing.finish((received[at] as ChatMessage).content);
     const notes = received.slice(at + 1).flatMap(({ content }) => toBlocks(content));

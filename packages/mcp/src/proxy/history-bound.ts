@@ -4,12 +4,11 @@ const MAX_CALLS = 200;
 const MAX_CHARACTERS = 16_000_000;
 
 function sizeOf({ content, toolCalls = [] }: ChatMessage): number {
-  const texts =
-    typeof content === 'string'
-      ? [content]
-      : content.map((part) => (part.type === 'text' ? part.text : part.url));
-  const all = [...texts, ...toolCalls.map((call) => call.arguments)];
-  return all.reduce((sum, text) => sum + text.length, 0);
+  let size = 0;
+  for (const call of toolCalls) size += call.arguments.length;
+  if (typeof content === 'string') return size + content.length;
+  for (const part of content) size += (part.type === 'text' ? part.text : part.url).length;
+  return size;
 }
 
 /** Where the newest calls start that fit into a share of the limits. The last call always counts as fitting. */
@@ -30,6 +29,6 @@ function startOfNewest(messages: readonly ChatMessage[], share: number): number 
 
 /** A connection may last for days. A quarter goes at once, so that filters seldom see a new start. */
 export function forgetOldCalls(history: ChatHistory): void {
-  const { messages } = history;
+  const messages = history.slice();
   if (startOfNewest(messages, 1) > 0) history.splice(0, startOfNewest(messages, 0.75));
 }

@@ -3,13 +3,13 @@ import { type Content, type ContentPart, isRecord } from 'kernel-filters';
 import { mapLeaves } from '../long-integers.js';
 import { findStructureReader, type StructureReader } from '../structured-content.js';
 import type { Block, ToolResult } from '../tool-result.js';
-import { parseWire, stringifyWire } from './wire-json.js';
+import { parseOrSkip, stringifyWire } from './wire-json.js';
 
 const MISFIT =
   'The tool ran and succeeded, so do not repeat it. A filter changed its structured result, ' +
   'which no longer fits its output schema and is given as text only.';
 
-export const textBlock = (text: string): Block => ({ type: 'text', text });
+const textBlock = (text: string): Block => ({ type: 'text', text });
 
 export const errorResult = (text: string): ToolResult => ({
   content: [textBlock(text)],
@@ -65,14 +65,6 @@ function withData(block: Block, data: string): Block {
 
 const hasBytes = (block: Block): boolean =>
   typeof (block.data ?? block.resource?.blob) === 'string';
-
-function parseOrSkip(json: string): unknown {
-  try {
-    return parseWire(json);
-  } catch {
-    return undefined;
-  }
-}
 
 const isOneText = ([first, ...others]: readonly Block[]): boolean =>
   first?.type === 'text' && Object.keys(first).length === 2 && others.length === 0;

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { McpTransport } from './transport.js';
-import { parseWire, stringifyWire } from './wire-json.js';
+import { parseOrSkip, stringifyWire } from './wire-json.js';
 
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 const NEWLINE = 0x0a;
@@ -62,15 +62,10 @@ class StreamTransport implements McpTransport {
 
   #receive(line: string): void {
     if (!line) return;
-    let message: unknown;
-    try {
-      message = parseWire(line);
-    } catch {
-      // The line is not quoted, since no filter has seen it.
-      this.onerror?.(new Error(`A line of ${line.length} characters is not JSON, and is skipped.`));
-      return;
-    }
-    this.onmessage?.(message as never);
+    const message = parseOrSkip(line);
+    if (message !== undefined) return this.onmessage?.(message as never);
+    // The line is not quoted, since no filter has seen it.
+    this.onerror?.(new Error(`A line of ${line.length} characters is not JSON, and is skipped.`));
   }
 }
 

@@ -1,6 +1,6 @@
 import { isRecord, type Kernel, KernelError, raceAbort } from 'kernel-filters';
 import { toCallError } from '../call-errors.js';
-import type { McpTool, ToolCallParams } from '../client.js';
+import type { ToolCallParams, ToolPage } from '../client.js';
 import { listTools } from '../list-tools.js';
 import { isRounded, mapLeaves } from '../long-integers.js';
 import { type ToolResult, toValue } from '../tool-result.js';
@@ -44,6 +44,14 @@ function readArguments(args: Params): ReadArguments | string {
   } catch {
     return 'Its arguments nest too deeply.';
   }
+}
+
+/** No SDK has checked it, and `isError` reaches the client without passing a filter. */
+function readResult(result: Params): ToolResult {
+  const { content, isError } = result;
+  const hasBlocks = content == null || (Array.isArray(content) && content.every(isRecord));
+  if (hasBlocks && typeof (isError ?? false) === 'boolean') return result;
+  throw new Error('A result needs a list of blocks as "content", and true or false as "isError".');
 }
 
 /** Our own errors name their cause and quote no data. Any other's text stays in the log. */
@@ -144,16 +152,10 @@ export class ToolCalls {
 
   async #listTools(): Promise<ServerTools> {
     const { plugin } = this.#options;
-    const listPage = async (params: Params = {}) => {
+    const definitions = await listTools(plugin ?? 'the server', async (params) => {
       const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
-      const page = await this.#server.request('tools/list', params, { signal });
-      return page as { tools: McpTool[]; nextCursor?: string };
-    };
-    const definitions = await listTools(
-      plugin ?? 'the server',
-      { listTools: listPage },
-      LIST_TIMEOUT_MS,
-    );
+      return (await this.#server.request('tools/list', params, { signal })) as unknown as ToolPage;
+    });
     return toServerTools(definitions, {
       plugin,
       call: (params, signal) => this.#callServer(params, signal),
@@ -168,7 +170,7 @@ export class ToolCalls {
     exchange.hasLeft = true;
     try {
       const withMeta = { ...params, ...(_meta !== undefined && { _meta }) };
-      result = await this.#server.request('tools/call', withMeta, { signal });
+      result = readResult(await this.#server.request('tools/call', withMeta, { signal }));
     } catch (error) {
       signal.throwIfAborted();
       this.#options.onError(error);

@@ -24,11 +24,20 @@ function withBigints(rounded: unknown, exact: unknown): unknown {
 }
 
 /** As `JSON.parse`, but a long integer is a bigint: clients and servers in other languages have them. */
-export function parseWire(json: string): unknown {
+function parseWire(json: string): unknown {
   const rounded: unknown = JSON.parse(json);
   if (!MAY_HOLD_LONG_NUMBER.test(json)) return rounded;
   const exact = parseExactJson(json);
   return exact.problem === undefined ? withBigints(rounded, exact.value) : rounded;
+}
+
+/** `undefined` for text that is no JSON. */
+export function parseOrSkip(json: string): unknown {
+  try {
+    return parseWire(json);
+  } catch {
+    return undefined;
+  }
 }
 
 export function stringifyWire(data: object): string {
