@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
+import fc from 'fast-check';
 import { Kernel, kernelFunction, promptFunction, textOf } from 'kernel-filters';
 import { aiSdkModel, chatHandler } from 'kernel-filters/ai-sdk';
 import { approvalFilter, policyFilter } from 'kernel-filters/governance';
@@ -110,6 +111,22 @@ describe('a turn', () => {
     await chat.sendMessage({ text: 'Hi' });
     expect(chat.error.message).toBe('Something went wrong.');
     expect(errors).toMatchObject([{ message: 'password wrong' }]);
+  });
+
+  test('that fails ends well for the browser, though onError throws', async () => {
+    const logged = jest.spyOn(console, 'error').mockImplementation(() => {});
+    let turns = 0;
+    const failsOnce = (_, next) => (turns++ === 0 ? Promise.reject(new Error('secret')) : next());
+    const failure = new Error('The log is down.');
+    const onError = () => {
+      throw failure;
+    };
+    const { chat } = setUp(['Fine.'], { onError, filters: [failsOnce] });
+    await chat.sendMessage({ text: 'Hi' });
+    expect([chat.error.message, logged.mock.calls]).toEqual(['Something went wrong.', [[failure]]]);
+    logged.mockRestore();
+    await chat.regenerate();
+    expect(chat.texts()).toEqual(['Fine.']);
   });
 
   test('takes attachments', async () => {
@@ -375,6 +392,41 @@ describe('bad input', () => {
   ])('is refused with its cause (%#)', async (body, status, cause) => {
     const reply = await setUp([], { maxBytes: 1000 }).post(body);
     expect([reply.status, await reply.text()]).toEqual([status, expect.stringContaining(cause)]);
+  });
+
+  test('of any shape gets a refusal or a whole answer, and never an error', async () => {
+    const orAny = (usual) =>
+      fc.oneof({ weight: 5, arbitrary: usual }, fc.jsonValue({ maxDepth: 1 }));
+    const some = (fields) => orAny(fc.record(fields));
+    const oneOf = (...values) => orAny(fc.constantFrom(...values));
+    const part = some({
+      type: oneOf('text', 'file', 'tool-refund'),
+      text: orAny(fc.string({ unit: 'binary' })),
+      url: oneOf('data:,a', 'data:image/png;base64,AQID', 'data:;base64,', 'https://', 'file:///a'),
+      mediaType: oneOf('', 'image', 'text/plain', 'application/pdf'),
+      filename: oneOf('a.txt'),
+      state: oneOf('approval-responded'),
+      approval: some({ id: oneOf('a'), approved: oneOf(true), reason: oneOf('No.') }),
+    });
+    const message = some({
+      id: oneOf('m1', 'm2'),
+      role: oneOf('user', 'assistant'),
+      parts: orAny(fc.array(part, { maxLength: 2 })),
+    });
+    const messages = orAny(fc.array(message, { maxLength: 2 }));
+    const body = some({ id: oneOf('c1', 'c2'), messageId: oneOf(undefined, 'm1'), messages });
+    const answer = { message: { role: 'assistant', content: 'Hi.' }, finishReason: 'stop' };
+    const model = { name: 'steady', complete: async () => answer };
+    const { post, errors } = setUp([], { call: { model } });
+    const property = fc.asyncProperty(body, async (given) => {
+      const reply = await post(JSON.stringify(given));
+      const text = await reply.text();
+      expect(errors.splice(0)).toEqual([]);
+      if (reply.ok) expect(text).toContain('"status":"completed"');
+      else expect([400, 409]).toContain(reply.status);
+    });
+    const { SEED = 1, RUNS = 300 } = process.env;
+    await fc.assert(property, { seed: Number(SEED), numRuns: Number(RUNS) });
   });
 
   test("a form's content type is refused", async () => {

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { sdkModel } from './sdk-model.js';
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
+const RUNS = { seed: Number(process.env.SEED ?? 14), numRuns: Number(process.env.RUNS ?? 120) };
 const constant = fc.constant;
 const some = (required, optional) =>
   fc.record(
@@ -208,7 +209,7 @@ describe.each([false, true])('nothing is lost in translation (streamed: %s)', (i
         await observe(ai, isStreaming, given),
       );
     });
-    await fc.assert(property, { seed: 14, numRuns: Number(process.env.RUNS ?? 120) });
+    await fc.assert(property, RUNS);
   });
 
   test('with a filter that copies each request, the provider gets the same requests', async () => {
@@ -217,6 +218,6 @@ describe.each([false, true])('nothing is lost in translation (streamed: %s)', (i
       const { requests } = await observe(ai, isStreaming, given);
       expect((await observe(guarded, isStreaming, given)).requests).toEqual(requests);
     });
-    await fc.assert(property, { seed: 15, numRuns: Number(process.env.RUNS ?? 120) });
+    await fc.assert(property, { ...RUNS, seed: RUNS.seed + 1 });
   });
 });

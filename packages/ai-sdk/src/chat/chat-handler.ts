@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { UIMessageChunk } from 'ai';
 import {
   type CallerOptions,
   callerReader,
@@ -11,8 +10,10 @@ import {
   optionRule,
   type RunOptions,
 } from 'kernel-filters';
+import { ChatLocks } from './chat-locks.js';
 import { Refusal, readChatRequest } from './chat-request.js';
-import { type ChatTurn, playTurn, prepareTurn } from './chat-turn.js';
+import { playTurn, prepareTurn } from './chat-turn.js';
+import { EventStream } from './event-stream.js';
 import { SavedChat } from './saved-chat.js';
 import { UIWriter } from './ui-writer.js';
 
@@ -41,56 +42,7 @@ export type ChatHandler<State = KernelState> = (
 ) => Promise<Response>;
 
 const DEFAULT_MAX_BYTES = 64 * 1024 * 1024;
-const STREAM_HEADERS = {
-  'content-type': 'text/event-stream',
-  'cache-control': 'no-cache',
-  'x-vercel-ai-ui-message-stream': 'v1',
-  'x-accel-buffering': 'no',
-};
 const NEUTRAL_ERROR = 'Something went wrong.';
-
-/** Lets one request at a time work on a chat. */
-class ChatLocks {
-  readonly #last = new Map<string, Promise<void>>();
-
-  /** Resolves to the function that lets the next request in. */
-  async acquire(key: string): Promise<() => void> {
-    const earlier = this.#last.get(key);
-    let release!: () => void;
-    const held = new Promise<void>((resolve) => (release = resolve));
-    this.#last.set(key, held);
-    await earlier;
-    return () => {
-      if (this.#last.get(key) === held) this.#last.delete(key);
-      release();
-    };
-  }
-}
-
-/** The turn does not wait for the browser, so a stalled one cannot keep its chat locked. */
-function respond(
-  { answered }: ChatTurn,
-  stop: AbortController,
-  play: (writer: UIWriter) => Promise<void>,
-): Response {
-  const encoder = new TextEncoder();
-  let isOpen = true;
-  const stream = new ReadableStream<Uint8Array>({
-    async start(controller) {
-      const write = (data: string): void => {
-        if (isOpen) controller.enqueue(encoder.encode(`data: ${data}\n\n`));
-      };
-      await play(new UIWriter((chunk: UIMessageChunk) => write(JSON.stringify(chunk)), answered));
-      write('[DONE]');
-      if (isOpen) controller.close();
-    },
-    cancel() {
-      isOpen = false;
-      stop.abort();
-    },
-  });
-  return new Response(stream, { headers: STREAM_HEADERS });
-}
 
 /**
  * Makes the route that the AI SDK's `useChat` talks to. The history and a paused run stay in the
@@ -121,6 +73,17 @@ export function chatHandler(defaultKernel: Kernel, options: ChatHandlerOptions):
   const readCaller = callerReader('chatHandler', options, 'user');
   const locks = new ChatLocks();
 
+  /** Gives the text for the browser. */
+  function report(error: unknown): string {
+    try {
+      const shown = onError(error);
+      return typeof shown === 'string' ? shown : NEUTRAL_ERROR;
+    } catch (failure) {
+      console.error(failure);
+      return NEUTRAL_ERROR;
+    }
+  }
+
   async function answer(request: Request, { kernel = defaultKernel, ...given }: ChatCallOptions) {
     if ('history' in given) throw invalidOption('chatHandler keeps the history in its store.');
     const { tenant, user, scope } = readCaller(given.state ?? {});
@@ -136,18 +99,20 @@ export function chatHandler(defaultKernel: Kernel, options: ChatHandlerOptions):
       const turn = prepareTurn(kernel, chat, input, { keepOnAbort: true, ...given, signal });
       // An approval is used up before its call runs, even if the process then dies.
       if (input.kind === 'answers') await save();
-      return respond(turn, stop, async (writer) => {
-        try {
-          await playTurn(turn, chat, writer, save);
-        } catch (error) {
-          // `request` is named here because its signal stops working once it has been collected.
-          const isStop = error === request.signal.reason || error === signal.reason;
-          const shown = isStop ? undefined : onError(error);
-          writer.fail(typeof shown === 'string' ? shown : NEUTRAL_ERROR);
-        } finally {
+      const events = new EventStream(() => stop.abort());
+      const writer = new UIWriter((chunk) => events.write(chunk), turn.answered);
+      const fail = (error: unknown): void => {
+        // `request` is named here because its signal stops working once it has been collected.
+        const isStop = error === request.signal.reason || error === signal.reason;
+        writer.fail(isStop ? NEUTRAL_ERROR : report(error));
+      };
+      void playTurn(turn, chat, writer, save)
+        .catch(fail)
+        .finally(() => {
           release();
-        }
-      });
+          events.end();
+        });
+      return events.response;
     } catch (error) {
       release();
       throw error;
