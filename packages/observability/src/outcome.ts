@@ -26,7 +26,8 @@ function isCancellation(context: AnyContext, error: unknown): boolean {
 export function outcomeOf(context: AnyContext, failure?: Failure): Outcome {
   if (failure) return isCancellation(context, failure.error) ? 'aborted' : 'failed';
   const { status = 'completed' } = context;
-  return status === 'completed' && isTerminating(context) ? 'terminated' : status;
+  const isTerminating = context.stage === 'auto-function-invocation' && context.terminate;
+  return status === 'completed' && isTerminating ? 'terminated' : status;
 }
 
 export function usageOf(context: AnyContext): Usage | undefined {
@@ -45,9 +46,6 @@ export const hasText = (
   context: AnyContext,
 ): context is FunctionInvocationContext | ChatCompletionContext =>
   context.stage === 'function-invocation' || context.stage === 'chat-completion';
-
-export const isTerminating = (context: AnyContext): boolean =>
-  context.stage === 'auto-function-invocation' && context.terminate;
 
 /** An error's name, or its class where it kept the name `Error`. Never its message: that is content. */
 export function errorTypeOf(error: unknown): string {

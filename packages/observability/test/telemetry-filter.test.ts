@@ -219,3 +219,11 @@ test('it uses global providers, also ones that are set after it was made', async
   expect(paths()).toEqual(['invoke_agent > chat scripted', 'invoke_agent']);
   expect(await points('gen_ai.invoke_agent.duration')).toMatchObject([{ value: { count: 1 } }]);
 });
+
+test('spans need no meter, and metrics need no tracer', async () => {
+  const { tracerProvider, meterProvider, spans, points } = sdk();
+  await shop([telemetryFilter({ meterProvider })]).chat('Hi');
+  expect([spans().length, (await points('gen_ai.execute_tool.duration')).length]).toEqual([0, 1]);
+  await shop([telemetryFilter({ tracerProvider })]).chat('Hi');
+  expect(spans().length).toBe(4);
+});

@@ -29,6 +29,11 @@ function loadApi(): typeof Api {
   throw new KernelError('missing-dependency', message, loaded);
 }
 
+interface Metrics extends Instruments {
+  readonly provider: Api.MeterProvider;
+  readonly isOn: boolean;
+}
+
 interface Ending {
   readonly outcome: Outcome;
   readonly seconds: number;
@@ -46,7 +51,9 @@ export class Telemetry {
   /** Spans nest by these even where the app has no context manager. */
   readonly #spanOf = new WeakMap<Operation, Api.Span>();
   readonly #ownSpans = new WeakSet<Api.Span>();
-  #metrics: { readonly provider: Api.MeterProvider; readonly instruments: Instruments } | undefined;
+  /** Runs that began while there was no SDK, by their outermost invocation. */
+  readonly #unobserved = new WeakSet<Operation>();
+  #lastMetrics: Metrics | undefined;
 
   constructor(options: TelemetryOptions) {
     const provider = (options.tracerProvider as Api.TracerProvider | undefined) ?? this.#api.trace;
@@ -55,13 +62,24 @@ export class Telemetry {
   }
 
   observe(context: Operation, next: Next): Promise<void> {
+    if (this.#unobserved.has(context.root)) return next();
     const toolCall = context.stage === 'function-invocation' ? context.toolCall : undefined;
     const toolSpan = toolCall && this.#spanOf.get(toolCall);
-    if (!toolSpan || context.function.kind !== 'native') {
-      return this.#inSpan(context, toolCall ?? context.parent, next);
+    if (toolSpan && context.function.kind === 'native') {
+      this.#spanOf.set(context, toolSpan);
+      return next();
     }
-    this.#spanOf.set(context, toolSpan);
-    return next();
+    const identity = identityOf(context);
+    const parent = this.#contextUnder(toolCall ?? context.parent);
+    const span = this.#start(identity, parent);
+    const hasTracer = this.#api.isSpanContextValid(span.spanContext()) || span.isRecording();
+    if (!hasTracer && !this.#metrics.isOn) {
+      if (!context.parent) this.#unobserved.add(context);
+      return next();
+    }
+    this.#spanOf.set(context, span);
+    const inSpan = this.#api.trace.setSpan(parent, span);
+    return this.#record(context, next, span, identity, inSpan);
   }
 
   async observeRefusal(call: RefusedToolCall): Promise<void> {
@@ -84,22 +102,25 @@ export class Telemetry {
   }
 
   /** The global meter provider has no proxy, and the SDK may start after the filter is made. */
-  get #instruments(): Instruments {
+  get #metrics(): Metrics {
     const own = this.#options.meterProvider as Api.MeterProvider | undefined;
     const provider = own ?? this.#api.metrics.getMeterProvider();
-    if (this.#metrics?.provider !== provider) {
-      this.#metrics = { provider, instruments: createInstruments(provider.getMeter(SCOPE)) };
+    if (this.#lastMetrics?.provider !== provider) {
+      const meter = provider.getMeter(SCOPE);
+      const isOn = meter !== this.#api.createNoopMeter();
+      this.#lastMetrics = { ...createInstruments(meter), provider, isOn };
     }
-    return this.#metrics.instruments;
+    return this.#lastMetrics;
   }
 
-  async #inSpan(context: Operation, outer: Operation | undefined, next: Next): Promise<void> {
-    const { trace, context: contexts } = this.#api;
-    const identity = identityOf(context);
+  async #record(
+    context: Operation,
+    next: Next,
+    span: Api.Span,
+    identity: Identity,
+    inSpan: Api.Context,
+  ): Promise<void> {
     const { operation } = identity;
-    const parent = this.#contextUnder(outer);
-    const span = this.#start(identity, parent);
-    this.#spanOf.set(context, span);
     if (span.isRecording()) span.setAttributes(startAttributes(context, operation));
     const hasContent = this.#options.content && span.isRecording();
     const showsData = hasContent && operation !== 'invoke_agent';
@@ -112,7 +133,7 @@ export class Telemetry {
         : next;
     let failure: Failure | undefined;
     try {
-      await contexts.with(trace.setSpan(parent, span), work);
+      await this.#api.context.with(inSpan, work);
     } catch (error) {
       failure = { error };
       throw error;
@@ -122,8 +143,10 @@ export class Telemetry {
       const errorType = outcome === 'failed' ? typeOrCodeOf(failure?.error) : undefined;
       if (span.isRecording()) span.setAttributes(endAttributes(context, operation));
       if (isRequest) this.#countTokens(context, identity);
-      if (input)
-        span.setAttributes({ ...(await input), ...(await outputContent(context, this.#options)) });
+      if (input) {
+        span.setAttributes(await input);
+        span.setAttributes(await outputContent(context, this.#options));
+      }
       const cause = failure ? errorMessageOf(failure.error) : context.reason;
       const why = hasContent ? await this.#show(cause, context) : undefined;
       this.#end(span, identity, { outcome, seconds, blockedBy: context.blockedBy, errorType, why });
@@ -156,7 +179,7 @@ export class Telemetry {
 
   #end(span: Api.Span, { operation, attributes }: Identity, ending: Ending): void {
     const { outcome, seconds, blockedBy, errorType, why } = ending;
-    const { duration, errors, blocks } = this.#instruments;
+    const { duration, errors, blocks } = this.#metrics;
     const labels: Api.Attributes = { ...attributes, 'kernel_filters.outcome': outcome };
     if (errorType) {
       labels['error.type'] = errorType;
@@ -173,7 +196,7 @@ export class Telemetry {
 
   #countTokens({ response }: ChatCompletionContext, { attributes }: Identity): void {
     if (!response?.usage) return;
-    const { tokens } = this.#instruments;
+    const { tokens } = this.#metrics;
     tokens.record(response.usage.inputTokens, { ...attributes, 'gen_ai.token.type': 'input' });
     tokens.record(response.usage.outputTokens, { ...attributes, 'gen_ai.token.type': 'output' });
   }
@@ -208,7 +231,7 @@ export class Telemetry {
       context.model = model;
       if (seconds !== undefined) {
         span.setAttribute('gen_ai.response.time_to_first_chunk', seconds);
-        this.#instruments.firstChunk.record(seconds, attributes);
+        this.#metrics.firstChunk.record(seconds, attributes);
       }
     }
   }

@@ -36,11 +36,9 @@ export class DetailWriter {
     this.#options = options;
   }
 
-  /** The object is complete once `finish` has resolved. */
-  contentOf(details: readonly Detail[], context: AnyContext): Record<string, string> {
-    const content: Record<string, string> = {};
+  /** Writes the details into `content`, which is complete once `finish` has resolved. */
+  fill(content: Record<string, string>, details: readonly Detail[], context: AnyContext): void {
     if (this.#options.content) this.#filling.push(this.#fill(content, [...details], context));
-    return content;
   }
 
   async finish(): Promise<void> {

@@ -1,4 +1,13 @@
-import type { AnyContext, ChatMessage, ContentPart, ToolDefinition } from 'kernel-filters';
+import type {
+  AnyContext,
+  ChatCompletionContext,
+  ChatMessage,
+  ContentPart,
+  FunctionInvocationContext,
+  PromptRenderContext,
+  Stage,
+  ToolDefinition,
+} from 'kernel-filters';
 import { asText, copyOf } from '../content.js';
 import type { Detail } from './details.js';
 import type { Change } from './node.js';
@@ -7,39 +16,96 @@ import { Snapshot } from './snapshot.js';
 /** Messages and tools are immutable, so a list of them will do. Its last item holds the settings. */
 type RequestFacet = readonly (ChatMessage | ToolDefinition | Snapshot)[];
 
-type Facet = Snapshot | RequestFacet;
+/** One thing that a filter can change, as it stood at one moment. */
+type Facet = Snapshot | RequestFacet | undefined;
 
-/** What a filter can change, as it stood at one moment. */
-export type Facets = Partial<Record<Change, Facet>>;
+/** In the order of a camera's readers. */
+export type Facets = readonly Facet[];
 
-const snapshotOf = (value: unknown, keepsContent: boolean): Snapshot | undefined =>
-  value === undefined ? undefined : new Snapshot(value, keepsContent);
+type ChangeDetail = Detail & { readonly label: Change };
 
-export function inputsOf(context: AnyContext, keepsContent: boolean): Facets {
-  if (context.stage === 'chat-completion') {
-    const { messages, tools, settings, toolChoice, output } = context.request;
-    const rest = new Snapshot({ settings, toolChoice, output }, keepsContent);
-    const model = snapshotOf(context.model.name, keepsContent);
-    return { model, request: [...messages, ...tools, rest] };
-  }
-  const facets: Facets = { arguments: snapshotOf(context.arguments, keepsContent) };
-  if (context.stage === 'function-invocation') {
-    facets.model = snapshotOf(context.model?.name, keepsContent);
-  }
-  if (context.stage === 'prompt-render') {
-    facets.result = snapshotOf(context.result?.value, keepsContent);
-  }
-  return facets;
+interface Reader {
+  readonly change: Change;
+  /** It may give `last` again, if nothing has changed. */
+  read(context: AnyContext, last: Facet, keepsContent: boolean): Facet;
 }
 
-export function outputsOf(context: AnyContext, keepsContent: boolean): Facets {
-  if (context.stage === 'chat-completion') {
-    const text = context.response && describeMessage(context.response.message);
-    return { response: snapshotOf(text, keepsContent) };
+const valueReader = <Context>(change: Change, valueOf: (context: Context) => unknown): Reader => ({
+  change,
+  read(context, last, keepsContent) {
+    const value = valueOf(context as Context);
+    return value === undefined ? undefined : Snapshot.of(value, keepsContent, last as Snapshot);
+  },
+});
+
+const ARGUMENTS = valueReader<AnyContext>('arguments', (context) => context.arguments);
+const MODEL = valueReader<FunctionInvocationContext>('model', ({ model }) => model?.name);
+const RESULT = valueReader<PromptRenderContext>('result', ({ result }) => result?.value);
+const PROMPT = valueReader<PromptRenderContext>(
+  'prompt',
+  ({ renderedPrompt }) => renderedPrompt || undefined,
+);
+const RESPONSE = valueReader<ChatCompletionContext>(
+  'response',
+  ({ response }) => response && describeMessage(response.message),
+);
+const REQUEST: Reader = {
+  change: 'request',
+  read({ request }: ChatCompletionContext, _last, keepsContent) {
+    const { messages, tools, settings, toolChoice, output } = request;
+    return [...messages, ...tools, Snapshot.of({ settings, toolChoice, output }, keepsContent)];
+  },
+};
+
+export const READERS: Record<Stage, Record<'inputs' | 'outputs', readonly Reader[]>> = {
+  'function-invocation': { inputs: [ARGUMENTS, MODEL], outputs: [RESULT] },
+  'prompt-render': { inputs: [ARGUMENTS, RESULT], outputs: [PROMPT, RESULT] },
+  'auto-function-invocation': { inputs: [ARGUMENTS], outputs: [RESULT] },
+  'chat-completion': { inputs: [MODEL, REQUEST], outputs: [RESPONSE] },
+};
+
+/** Records the inputs or the outputs of one context, each time that a filter may have changed them. */
+export class Camera {
+  readonly #context: AnyContext;
+  readonly #readers: readonly Reader[];
+  readonly #keepsContent: boolean;
+  #last: Facets = [];
+
+  constructor(context: AnyContext, readers: readonly Reader[], keepsContent: boolean) {
+    this.#context = context;
+    this.#readers = readers;
+    this.#keepsContent = keepsContent;
   }
-  const result = snapshotOf(context.result?.value, keepsContent);
-  if (context.stage !== 'prompt-render') return { result };
-  return { prompt: snapshotOf(context.renderedPrompt || undefined, keepsContent), result };
+
+  /** The same array for as long as nothing changes, so that most comparisons cost nothing. */
+  take(): Facets {
+    for (let at = 0; at < this.#readers.length; at++) {
+      const last = this.#last[at];
+      const facet = (this.#readers[at] as Reader).read(this.#context, last, this.#keepsContent);
+      if (facet === last) continue;
+      const changed = this.#last.slice();
+      changed[at] = facet;
+      this.#last = changed;
+    }
+    return this.#last;
+  }
+
+  /** What differs in `after`, both from `before` and from `alsoFrom`. Its sides are empty without content. */
+  changes(before: Facets, after: Facets, alsoFrom = before): ChangeDetail[] {
+    return this.#readers.flatMap(({ change }, at) => {
+      const [was, is] = [before[at], after[at]];
+      if (!differs(was, is) || !differs(alsoFrom[at], is)) return [];
+      if (!this.#keepsContent) return { label: change, before: '', after: '' };
+      return { label: change, before: sideOf(was, is), after: sideOf(is, was) };
+    });
+  }
+
+  details(facets: Facets): Detail[] {
+    return this.#readers.flatMap(({ change }, at) => {
+      const facet = facets[at];
+      return facet instanceof Snapshot ? { label: change, value: facet.content } : [];
+    });
+  }
 }
 
 /** What a stage was given. A tool's invocation and a render repeat the stage around them. */
@@ -50,13 +116,8 @@ export function detailsAtEntry(context: AnyContext): Detail[] {
   }
   const isTool = context.stage === 'function-invocation' && context.toolCall;
   if (context.stage === 'prompt-render' || isTool) return [];
-  return [{ label: 'arguments', value: new Snapshot(context.arguments, true).content }];
+  return [{ label: 'arguments', value: copyOf(context.arguments) }];
 }
-
-export const detailsOf = (outputs: Facets): Detail[] =>
-  Object.entries(outputs).flatMap(([label, facet]) =>
-    facet instanceof Snapshot ? { label, value: facet.content } : [],
-  );
 
 function describePart(part: ContentPart): string {
   if (part.type === 'text') return part.text;
@@ -70,20 +131,15 @@ function describeMessage({ content, toolCalls = [] }: ChatMessage): string {
   return [...parts, ...calls].filter(Boolean).join('\n');
 }
 
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  const toSnapshot = (item: unknown): Snapshot =>
-    item instanceof Snapshot ? item : new Snapshot(item, false);
-  return toSnapshot(a).equals(toSnapshot(b));
-}
+const toSnapshot = (item: unknown): Snapshot =>
+  item instanceof Snapshot ? item : Snapshot.of(item, false);
 
-function differs(a: Facet | undefined, b: Facet | undefined): boolean {
+const isSame = (a: unknown, b: unknown): boolean => a === b || toSnapshot(a).equals(toSnapshot(b));
+
+function differs(a: Facet, b: Facet): boolean {
   if (!Array.isArray(a) || !Array.isArray(b)) return !isSame(a, b);
   return a.length !== b.length || a.some((item, index) => !isSame(item, b[index]));
 }
-
-export const changesBetween = (before: Facets, after: Facets): Change[] =>
-  (Object.keys(after) as Change[]).filter((key) => differs(before[key], after[key]));
 
 function describeItem(item: RequestFacet[number]): string | undefined {
   if (item instanceof Snapshot) return JSON.stringify(item.content);
@@ -92,7 +148,7 @@ function describeItem(item: RequestFacet[number]): string | undefined {
 }
 
 /** One side of a change. Of a request, that is what the other side does not have. */
-export function sideOf(facet: Facet | undefined, other: Facet | undefined): unknown {
+function sideOf(facet: Facet, other: Facet): unknown {
   if (!facet || facet instanceof Snapshot) return facet?.content ?? '';
   const others = other as RequestFacet;
   const shared = new Set(others);

@@ -1,21 +1,23 @@
-import { type Annotation, type AnyContext, KernelError, type Usage } from 'kernel-filters';
+import { type Annotation, KernelError, type Usage } from 'kernel-filters';
 import { errorMessageOf } from '../content.js';
 import {
   errorTypeOf,
   type Failure,
   hasText,
-  isTerminating,
   type Outcome,
   outcomeOf,
   usageOf,
 } from '../outcome.js';
 import type { Detail } from './details.js';
-import { changesBetween, type Facets, inputsOf, outputsOf, sideOf } from './facets.js';
+import type { Camera, Facets } from './facets.js';
 import type { TraceAction, TraceNode } from './node.js';
 import type { Refusal, StageRecord } from './stage-record.js';
 
 /** The kernel raises these once a filter has returned, so only the filter outside sees them. */
 const RAISED_ON_RETURN = new Set(['next-not-awaited', 'already-streamed']);
+
+/** What a filter seemed to do, until it turned out to have blocked or thrown. */
+const ANSWERS = new Set(['answered', 'recovered', 'changed-result', 'changed-response']);
 
 /** How the context stood when a pass returned. */
 interface Exit {
@@ -37,7 +39,7 @@ export class Pass {
   readonly outer: Pass | undefined;
   readonly start: number;
   readonly busy: [number, number][] = [];
-  readonly actions = new Set<TraceAction>();
+  actions: TraceAction[] = [];
   readonly details: Detail[] = [];
   readonly annotations: Annotation[] = [];
   /** Stages that began while this pass's own code ran. */
@@ -47,9 +49,7 @@ export class Pass {
   exit: Exit | undefined;
   /** Set where the error began, not where it passed through. */
   errorType: string | undefined;
-  readonly #context: AnyContext;
-  readonly #keepsContent: boolean;
-  readonly #claimed: WeakSet<Annotation>;
+  readonly #record: StageRecord;
   #inputs: Facets;
   /** What its last `next` got. The kernel puts those arguments back for a retry. */
   #lastPassed: Facets | undefined;
@@ -58,18 +58,16 @@ export class Pass {
   #inner: Pass | undefined;
 
   constructor(record: StageRecord, role: TraceNode['type'], name: string) {
-    const { context, current: outer } = record;
+    const outer = record.current;
     this.name = name;
     this.role = role;
     this.outer = outer;
-    this.#context = context;
-    this.#keepsContent = record.keepsContent;
-    this.#claimed = record.claimed;
-    this.#inputs = inputsOf(context, this.#keepsContent);
-    this.#wasTerminating = isTerminating(context);
+    this.#record = record;
+    this.#inputs = record.inputs.take();
+    this.#wasTerminating = record.isTerminating;
     if (outer) {
       outer.#inner = this;
-      outer.#noteChanges(outer.#inputs, this.#inputs, outer.#lastPassed);
+      outer.#noteChanges(record.inputs, outer.#inputs, this.#inputs, outer.#lastPassed);
       outer.#lastPassed = this.#inputs;
     }
     this.start = this.busySince = performance.now();
@@ -78,12 +76,10 @@ export class Pass {
   /** The filter calls `next`. */
   goIn(): void {
     this.#rest();
-    const context = this.#context;
+    const { context, isStreaming } = this.#record;
     this.#inner = undefined;
-    if (this.#attempts++ > 0) this.actions.add('retried');
-    if (context.isStreaming && hasText(context) && context.textMode === 'held') {
-      this.actions.add('held-stream');
-    }
+    if (this.#attempts++ > 0) this.#note('retried');
+    if (isStreaming && hasText(context) && context.textMode === 'held') this.#note('held-stream');
     this.#noteTermination();
   }
 
@@ -92,31 +88,33 @@ export class Pass {
     if (this.exit) return;
     if (this.#inner) this.#inner.#takeVerdict(failure);
     // Inner filters' changes stay on the context, and a retry must not be blamed for them.
-    this.#inputs = inputsOf(this.#context, this.#keepsContent);
-    this.#wasTerminating = isTerminating(this.#context);
+    this.#inputs = this.#record.inputs.take();
+    this.#wasTerminating = this.#record.isTerminating;
     this.busySince = performance.now();
   }
 
   /** The filter has returned or thrown. */
   leave(failure?: Failure): void {
     const time = this.#rest();
-    const context = this.#context;
-    const { status, blockedBy } = context;
+    const record = this.#record;
+    const { context } = record;
     const outcome = outcomeOf(context, failure);
-    const outputs = failure ? {} : outputsOf(context, this.#keepsContent);
-    this.exit = { time, outputs, usage: usageOf(context), failure, outcome, blockedBy };
+    const blockedBy = outcome === 'blocked' ? context.blockedBy : undefined;
+    const outputs = failure ? [] : record.outputs.take();
+    const usage = this.role === 'filter' ? undefined : usageOf(context);
+    this.exit = { time, outputs, usage, failure, outcome, blockedBy };
     this.#noteTermination();
     const inner = this.#inner?.exit;
     if (failure) {
       if (!inner?.failure || inner.failure.error !== failure.error) this.#noteError(failure);
-    } else if (status === 'blocked') {
+    } else if (outcome === 'blocked') {
       if (inner?.blockedBy !== blockedBy) this.#noteBlock();
-    } else if (status === 'paused') {
-      if (!inner) this.actions.add('paused');
+    } else if (outcome === 'paused') {
+      if (!inner) this.#note('paused');
     } else if (inner && !inner.failure) {
-      this.#noteChanges(inner.outputs, outputs);
+      this.#noteChanges(record.outputs, inner.outputs, outputs);
     } else if (!this.#inner || inner) {
-      this.actions.add(inner ? 'recovered' : 'answered');
+      this.#note(inner ? 'recovered' : 'answered');
     }
   }
 
@@ -124,12 +122,12 @@ export class Pass {
   #takeVerdict(failure?: Failure): void {
     const { exit } = this;
     if (!exit || exit.failure) return;
-    const { status, blockedBy } = this.#context;
+    const { context } = this.#record;
     if (failure?.error instanceof KernelError && RAISED_ON_RETURN.has(failure.error.code)) {
       Object.assign(exit, { failure, outcome: 'failed' });
       this.#noteError(failure);
-    } else if (status === 'blocked' && exit.outcome !== 'blocked') {
-      Object.assign(exit, { blockedBy, outcome: 'blocked' });
+    } else if (context.status === 'blocked' && exit.outcome !== 'blocked') {
+      Object.assign(exit, { blockedBy: context.blockedBy, outcome: 'blocked' });
       this.#noteBlock();
     }
   }
@@ -145,43 +143,43 @@ export class Pass {
   /** Takes the annotations that bear this filter's name, and that no other pass of it has taken. */
   claimAnnotations(): void {
     if (this.role !== 'filter') return;
-    for (const annotation of this.#context.annotations) {
-      if (annotation.by !== this.name || this.#claimed.has(annotation)) continue;
-      this.#claimed.add(annotation);
+    const { annotations, claimed } = this.#record;
+    for (const annotation of annotations) {
+      if (annotation.by !== this.name || claimed.has(annotation)) continue;
+      claimed.add(annotation);
       this.annotations.push(annotation);
     }
   }
 
-  #noteChanges(before: Facets, after: Facets, earlier?: Facets): void {
-    const fresh = earlier && changesBetween(earlier, after);
-    for (const change of changesBetween(before, after)) {
-      if (fresh?.includes(change) === false) continue;
-      this.actions.add(`changed-${change}`);
-      if (!this.#keepsContent) continue;
-      const [was, is] = [before[change], after[change]];
-      this.details.push({ label: change, before: sideOf(was, is), after: sideOf(is, was) });
+  #note(action: TraceAction): void {
+    if (!this.actions.includes(action)) this.actions.push(action);
+  }
+
+  #noteChanges(camera: Camera, before: Facets, after: Facets, earlier?: Facets): void {
+    if (before === after) return;
+    for (const detail of camera.changes(before, after, earlier)) {
+      this.#note(`changed-${detail.label}`);
+      this.details.push(detail);
     }
   }
 
   #noteTermination(): void {
-    if (!this.#wasTerminating && isTerminating(this.#context)) this.actions.add('terminated');
+    if (!this.#wasTerminating && this.#record.isTerminating) this.#note('terminated');
   }
 
   #noteBlock(): void {
     this.#noteInsteadOfAnswer('blocked');
-    if (this.#keepsContent) this.details.push({ label: 'reason', value: this.#context.reason });
+    this.details.push({ label: 'reason', value: this.#record.context.reason });
   }
 
   #noteError({ error }: Failure): void {
     this.#noteInsteadOfAnswer('threw');
     this.errorType = errorTypeOf(error);
-    if (this.#keepsContent) this.details.push({ label: 'error', value: errorMessageOf(error) });
+    this.details.push({ label: 'error', value: errorMessageOf(error) });
   }
 
   #noteInsteadOfAnswer(action: TraceAction): void {
-    for (const guess of ['answered', 'recovered', 'changed-result', 'changed-response'] as const) {
-      this.actions.delete(guess);
-    }
-    this.actions.add(action);
+    this.actions = this.actions.filter((earlier) => !ANSWERS.has(earlier));
+    this.#note(action);
   }
 }

@@ -65,8 +65,9 @@ function marksOf(value: unknown): unknown[] {
   }
 }
 
-/** The last copy of each object, for as long as the object does not change. */
-const copies = new WeakMap<object, Snapshot>();
+function isSameMarks(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((mark, index) => Object.is(mark, b[index]));
+}
 
 /** A value as it stood at one moment, since filters edit objects in place. */
 export class Snapshot {
@@ -74,20 +75,20 @@ export class Snapshot {
   /** The value, unmasked, if content is kept. */
   readonly content: unknown;
 
-  constructor(value: unknown, keepsContent: boolean) {
-    this.#marks = marksOf(value);
-    if (!keepsContent) return;
-    if (typeof value !== 'object' || value === null) {
-      this.content = value;
-      return;
-    }
-    const last = copies.get(value);
-    this.content = last?.equals(this) ? last.content : copyOf(value);
-    copies.set(value, this);
+  private constructor(marks: readonly unknown[], content: unknown) {
+    this.#marks = marks;
+    this.content = content;
+  }
+
+  /** Gives `last` again if the value has not changed since. */
+  static of(value: unknown, keepsContent: boolean, last?: Snapshot): Snapshot {
+    const marks = marksOf(value);
+    if (last && isSameMarks(last.#marks, marks)) return last;
+    if (!keepsContent) return new Snapshot(marks, undefined);
+    return new Snapshot(marks, typeof value === 'object' ? copyOf(value) : value);
   }
 
   equals(other: Snapshot): boolean {
-    const [a, b] = [this.#marks, other.#marks];
-    return a.length === b.length && a.every((mark, index) => Object.is(mark, b[index]));
+    return isSameMarks(this.#marks, other.#marks);
   }
 }

@@ -1,7 +1,15 @@
-import type { Annotation, AnyContext, FilterFunction, Next, RefusedToolCall } from 'kernel-filters';
+import type {
+  Annotation,
+  AnyContext,
+  AutoFunctionInvocationContext as ToolCallContext,
+  FilterFunction,
+  Next,
+  RefusedToolCall,
+  Stage,
+} from 'kernel-filters';
 import type { Failure } from '../outcome.js';
 import type { Detail } from './details.js';
-import { detailsAtEntry } from './facets.js';
+import { Camera, detailsAtEntry, READERS } from './facets.js';
 import type { TraceNode } from './node.js';
 import { Pass } from './pass.js';
 
@@ -14,7 +22,12 @@ export interface Refusal {
 /** One context's way through its chain. */
 export class StageRecord {
   readonly context: AnyContext;
-  readonly keepsContent: boolean;
+  readonly stage: Stage;
+  readonly isStreaming: boolean;
+  /** The live list. */
+  readonly annotations: readonly Annotation[];
+  readonly inputs: Camera;
+  readonly outputs: Camera;
   readonly details: readonly Detail[];
   /** The annotations that a pass has taken. The two stages of a tool call share theirs. */
   readonly claimed: WeakSet<Annotation>;
@@ -27,9 +40,17 @@ export class StageRecord {
 
   constructor(context: AnyContext, keepsContent: boolean, claimed: WeakSet<Annotation>) {
     this.context = context;
-    this.keepsContent = keepsContent;
+    this.stage = context.stage;
+    this.isStreaming = context.isStreaming;
+    this.annotations = context.annotations;
+    this.inputs = new Camera(context, READERS[this.stage].inputs, keepsContent);
+    this.outputs = new Camera(context, READERS[this.stage].outputs, keepsContent);
     this.details = keepsContent ? detailsAtEntry(context) : [];
     this.claimed = claimed;
+  }
+
+  get isTerminating(): boolean {
+    return this.stage === 'auto-function-invocation' && (this.context as ToolCallContext).terminate;
   }
 
   adopt(inner: StageRecord): void {
@@ -80,7 +101,7 @@ export class StageRecord {
    */
   #callerOf(context: AnyContext): Pass | undefined {
     if (context.stage !== 'function-invocation' || context.toolCall) return this.current;
-    const callers = [...this.#openStages].flatMap(({ context: { stage }, current }) => {
+    const callers = [...this.#openStages].flatMap(({ stage, current }) => {
       if (context.origin === 'template') return stage === 'prompt-render' ? [current] : [];
       return stage !== 'function-invocation' && current?.role === 'filter' ? [current] : [];
     });
