@@ -22,7 +22,7 @@ async function kernelWith(makeFilters) {
 }
 
 const lookUp = (entries, similarity) => ({
-  name: `semantic-${entries}`,
+  name: `semantic-${entries}-${similarity}`,
   title: `A semantic hit among ${entries} entries of ${DIMENSIONS} dimensions, ${similarity} alike`,
   contenders: {
     async 'bare scan'() {
@@ -105,4 +105,4 @@ const exact = (messages) => ({
   targets: ['hit', 'miss'].map((of) => ({ of, to: 'no cache' })),
 });
 
-export default [lookUp(10_000, 0.2), exact(10)];
+export default [lookUp(10_000, 0.2), lookUp(10_000, 0.9), exact(10)];

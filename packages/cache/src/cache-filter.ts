@@ -13,13 +13,12 @@ import { exactSearch } from './search.js';
 export function cacheFilter<State = KernelState>(options?: CacheOptions<State>): Filter<State>;
 export function cacheFilter(options: CacheOptions = {}): Filter {
   checkOptions('cacheFilter', options, CACHE_RULES);
-  const { secret } = options;
   const entries = new Entries('exact', options);
   return cachingFilter({
     name: 'cache',
     order: FilterOrder.cache,
     scopeOf: scopeReader('cacheFilter', options, 'user-if-any'),
-    search: (query) => exactSearch(entries, query, secret),
+    search: (query) => exactSearch(entries, query),
     report: entries.report,
   });
 }

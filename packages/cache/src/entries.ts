@@ -25,6 +25,7 @@ export class Entries {
   readonly limits: CacheLimits;
   readonly store: CacheStore;
   readonly report: (error: unknown) => void;
+  readonly secret: string | undefined;
   readonly #timeoutMs: number;
 
   constructor(kind: CacheLimits['kind'], options: CacheOptions) {
@@ -32,6 +33,7 @@ export class Entries {
     this.limits = Object.freeze({ kind, ttlMs, maxEntries });
     this.store = options.store ?? memoryStore(this.limits);
     this.report = options.onError ?? warnOnce(kind);
+    this.secret = options.secret;
     this.#timeoutMs = storeTimeoutMs;
   }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ChatMessage, ModelRequest } from 'kernel-filters';
 import { configure } from 'safe-stable-stringify';
 
@@ -11,8 +11,7 @@ const HUGE_TEXT = 2 ** 20;
 
 const stringify = configure({ circularValue: TypeError, strict: true });
 
-export const sha256 = (text: string): string =>
-  createHash('sha256').update(text).digest('base64url');
+export const sha256 = (text: string): string => hash('sha256', text, 'base64url');
 
 /** A `Map`, a `RegExp` or a class with private fields would print as `{}`, whatever it holds. */
 function refuseOpaque(_key: string, value: unknown): unknown {

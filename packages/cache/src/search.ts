@@ -10,8 +10,8 @@ export interface Search {
   save(content: Content): Promise<unknown>;
 }
 
-export function exactSearch(entries: Entries, query: Query, secret: string | undefined): Search {
-  const partition = partitionOf(query, secret, entries.limits.kind);
+export function exactSearch(entries: Entries, query: Query): Search {
+  const partition = partitionOf(query, entries.secret, entries.limits.kind);
   const key = partition.keyOf('');
   return {
     key,

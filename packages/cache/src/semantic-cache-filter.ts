@@ -37,17 +37,21 @@ export function semanticCacheFilter(options: SemanticCacheOptions): Filter {
   checkOptions('semanticCacheFilter', options, {
     ...CACHE_RULES,
     embed: optionRule.required(optionRule.function),
-    threshold: {
-      expected: 'a number above 0, up to 1',
-      test: (value) => typeof value === 'number' && value > 0 && value <= 1,
-    },
+    threshold: optionRule.where(
+      'a number above 0, up to 1',
+      (value) => typeof value === 'number' && value > 0 && value <= 1,
+    ),
     multilingual: optionRule.boolean,
     embedTimeoutMs: TIME_LIMIT_RULE,
   });
-  const { embed, threshold = 0.93, multilingual = false, embedTimeoutMs = 2000, secret } = options;
+  const { embed, threshold = 0.93, multilingual = false, embedTimeoutMs = 2000 } = options;
   const entries = new Entries('semantic', options);
-  const settings = { embed, threshold, multilingual, embedTimeoutMs, secret };
-  const searches = new SemanticSearches(entries, settings);
+  const searches = new SemanticSearches(entries, {
+    embed,
+    threshold,
+    multilingual,
+    embedTimeoutMs,
+  });
   return cachingFilter({
     name: 'semantic-cache',
     order: FilterOrder.semanticCache,

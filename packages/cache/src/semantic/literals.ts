@@ -28,6 +28,9 @@ const NUMBER_WORDS = new Set(
   ),
 );
 
+const numberWordsIn = (text: string): string[] =>
+  (text.toLowerCase().match(/\p{L}+/gu) ?? []).filter((word) => NUMBER_WORDS.has(word));
+
 function withoutEndMarks(piece: string): string {
   let end = piece.length;
   while (SENTENCE_MARKS.has(piece.charAt(end - 1))) end--;
@@ -43,9 +46,7 @@ export function literalsOf(text: string): string[] {
   for (const piece of text.match(PIECE) ?? []) {
     const bare = withoutEndMarks(piece);
     if (QUOTED.test(bare) || LITERAL.test(bare)) literals.push(bare);
-    else literals.push(...(bare.toLowerCase().match(/\p{L}+/gu) ?? []).filter(isNumberWord));
+    else literals.push(...numberWordsIn(bare));
   }
   return literals;
 }
-
-const isNumberWord = (word: string): boolean => NUMBER_WORDS.has(word);

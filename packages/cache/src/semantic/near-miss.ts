@@ -1,33 +1,31 @@
-import { ALTERNATIVES, ID_LABELS, PREFIX } from './vocabulary.js';
+import { ALTERNATIVES, type Alternative, ID_LABELS, PREFIX } from './vocabulary.js';
 import type { Wording } from './wording.js';
 
 /** From this many shared subjects on, one changed word hardly moves an embedding. */
 const DILUTED = 6;
 
-/** The words of `a` that are left when each word of `b` has cancelled one. */
-function surplus(a: Iterable<string>, b: Iterable<string>): string[] {
+/** The items of `a` that are left when each item of `b` has cancelled one. */
+function surplus<Item>(a: Iterable<Item>, b: Iterable<Item>): Item[] {
   const left = [...a];
-  for (const word of b) {
-    const at = left.indexOf(word);
+  for (const item of b) {
+    const at = left.indexOf(item);
     if (at >= 0) left.splice(at, 1);
   }
   return left;
 }
 
-const alternativesIn = (words: readonly string[]): string[] =>
-  words.flatMap((word) => ALTERNATIVES.get(word) ?? []).map((pair) => pair.join(' '));
-
 /** With a subject of its own, `what` can ask anything: "what are your hours" is "when are you open". */
-const choicesOf = ({ all, subjects }: Wording, other: Wording): string[] =>
-  alternativesIn(
-    surplus(subjects, other.subjects).length > 0 ? all.filter((word) => word !== 'what') : all,
-  );
+function alternativesIn({ all, subjects }: Wording, other: Wording): Alternative[] {
+  const hasOwnSubject = surplus(subjects, other.subjects).length > 0;
+  const words = hasOwnSubject ? all.filter((word) => word !== 'what') : all;
+  return words.flatMap((word) => ALTERNATIVES.get(word) ?? []);
+}
 
 /** `open` against `close`, `Monday` against `Friday`, `why` against `when`. */
 function chooseDifferently(a: Wording, b: Wording): boolean {
-  const [ours, theirs] = [choicesOf(a, b), choicesOf(b, a)];
-  const choices = new Set(surplus(ours, theirs).map((pair) => parseInt(pair)));
-  return surplus(theirs, ours).some((pair) => choices.has(parseInt(pair)));
+  const [ours, theirs] = [alternativesIn(a, b), alternativesIn(b, a)];
+  const choices = new Set(surplus(ours, theirs).map(({ choice }) => choice));
+  return surplus(theirs, ours).some(({ choice }) => choices.has(choice));
 }
 
 function differInPrefix(ours: readonly string[], theirs: readonly string[]): boolean {

@@ -17,7 +17,6 @@ interface Settings {
   readonly threshold: number;
   readonly multilingual: boolean;
   readonly embedTimeoutMs: number;
-  readonly secret: string | undefined;
 }
 
 /** How many of the nearest questions are fetched and compared. */
@@ -39,11 +38,11 @@ export class SemanticSearches {
 
   for(query: Query): Search {
     const entries = this.#entries;
-    const { embed, embedTimeoutMs, threshold, secret } = this.#settings;
+    const { embed, embedTimeoutMs, threshold } = this.#settings;
     const question = questionOf(query);
-    if (!question) return exactSearch(entries, query, secret);
+    if (!question) return exactSearch(entries, query);
     const { text, masked, rest } = question;
-    const partition = partitionOf(rest, secret, literalsOf(text), masked);
+    const partition = partitionOf(rest, entries.secret, literalsOf(text), masked);
     const partitionKey = partition.keyOf('');
     const key = partition.keyOf(text);
     let vector: Float32Array | undefined;
@@ -54,13 +53,17 @@ export class SemanticSearches {
         this.#index.touch(key);
         return same.content;
       }
-      const embedding = withDeadline(embed(text), embedTimeoutMs, 'The embedder');
-      vector = toUnitVector((await Promise.all([embedding, this.#catchUp()]))[0]);
+      const [embedding] = await Promise.all([
+        withDeadline(embed(text), embedTimeoutMs, 'The embedder'),
+        this.#catchUp(),
+      ]);
+      vector = toUnitVector(embedding);
       return this.#choose(partition, text, this.#index.near(partitionKey, vector, threshold));
     };
 
     const save = async (content: Content): Promise<void> => {
-      if (!(await entries.write(partition, key, content, text)) || !vector) return;
+      const isKept = await entries.write(partition, key, content, text);
+      if (!isKept || !vector) return;
       const stored = { key, partition: partitionKey, vector };
       this.#index.add(stored);
       await entries.inTime(entries.store.addVector?.(stored, entries.limits));

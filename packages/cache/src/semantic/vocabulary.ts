@@ -136,12 +136,18 @@ const CHOICES = `
   dollar usd | euro eur | pound gbp | yen jpy
   red | green | blue | yellow | black | white`;
 
-/** For each stem, the choices in which it appears, and which alternative it is there. */
-export const ALTERNATIVES = new Map<string, [choice: number, alternative: number][]>();
+/** One alternative of a choice. Words that agree share the same object. */
+export interface Alternative {
+  readonly choice: number;
+}
+
+/** For each stem, the alternatives that it stands for. */
+export const ALTERNATIVES = new Map<string, Alternative[]>();
 for (const [choice, line] of CHOICES.trim().split('\n').entries()) {
-  for (const [alternative, list] of line.split('|').entries()) {
+  for (const list of line.split('|')) {
+    const alternative = { choice };
     for (const word of stemsOf(list)) {
-      ALTERNATIVES.set(word, [...(ALTERNATIVES.get(word) ?? []), [choice, alternative]]);
+      ALTERNATIVES.set(word, [...(ALTERNATIVES.get(word) ?? []), alternative]);
     }
   }
 }
