@@ -118,6 +118,7 @@ export function linkFilter(options: LinkOptions = {}): Filter {
       },
       {
         order: FilterOrder.links,
+        promptsOnly: true,
         onFunctionInvocation: guardPrompt,
         onChatCompletion: noteRequest,
       },
