@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { GUARDS, logPath, state, withFilters } from '../lib/filters.mjs';
 import { agent } from '../lib/workloads.mjs';
 
-const guarded = (names) => agent('kernel-filters', 5, withFilters(names));
+const guarded = (names, rounds = 5) => agent('kernel-filters', rounds, withFilters(names));
 
 const EACH = [...GUARDS, 'approval', 'time-out'];
 
@@ -20,22 +20,57 @@ async function writeLog(records) {
   return path;
 }
 
-/** Verifies in a new process, and gives its peak memory. */
-const verifying = (records) => async () => {
+/** Verifies in a new process, and gives a figure from its resource usage. */
+const verifying = (records, figure) => async () => {
   const program = `import { verifyAuditLog } from 'kernel-filters/governance';
+    const before = process.cpuUsage();
     const { ok, records } = await verifyAuditLog(process.argv[1]);
+    const { user, system } = process.cpuUsage(before);
     const peakMB = process.resourceUsage().maxRSS / 1024;
-    console.log(JSON.stringify({ ok, records, peakMB }));`;
+    console.log(JSON.stringify({ ok, records, peakMB, cpuPerRecord: (user + system) / records }));`;
   const args = ['--input-type=module', '-e', program, await writeLog(records)];
   return () => {
     const cwd = new URL('..', import.meta.url);
     const report = JSON.parse(execFileSync(process.execPath, args, { cwd }));
     assert.deepEqual([report.ok, report.records], [true, records]);
-    return report.peakMB;
+    return report[figure];
   };
 };
 
+const verifyCase = (name, figure, unit) => ({
+  name,
+  title: 'verifying an audit log',
+  measure: 'own',
+  unit,
+  warmUps: 0,
+  batches: 3,
+  contenders: {
+    '100,000 records': verifying(100_000, figure),
+    'a million records': verifying(1_000_000, figure),
+  },
+  targets: [{ of: 'a million records', to: '100,000 records', atMost: 1.2 }],
+});
+
+const ALL_ON = ['masking', 'policy', 'budget', 'rate limit', 'retry'];
+
+const allOn = (rounds) => ({
+  name: `all-on${rounds}`,
+  title: `${rounds} rounds in memory with ${ALL_ON.join(', ')}, against the AI SDK with none`,
+  warmUps: 20,
+  contenders: {
+    'all on': guarded(ALL_ON, rounds),
+    bare: guarded([], rounds),
+    ai: agent('ai', rounds, { toolLayers: 0 }),
+  },
+  targets: [
+    { of: 'all on', to: 'ai', atMost: 1 },
+    { of: 'all on', to: 'bare' },
+  ],
+});
+
 export default [
+  allOn(5),
+  allOn(50),
   {
     name: 'each',
     title: '5 rounds of 3 calls in memory, with one filter',
@@ -46,13 +81,6 @@ export default [
     },
     targets: EACH.map((name) => ({ of: name, to: 'bare' })),
   },
-  {
-    name: 'verify',
-    title: 'verifying an audit log',
-    measure: 'own',
-    unit: 'MB at the peak',
-    batches: 1,
-    contenders: { '30,000 records': verifying(30_000), '300,000 records': verifying(300_000) },
-    targets: [{ of: '300,000 records', to: '30,000 records' }],
-  },
+  verifyCase('verify-memory', 'peakMB', 'MB at the peak'),
+  verifyCase('verify-time', 'cpuPerRecord', 'µs of CPU per record'),
 ];

@@ -46,11 +46,39 @@ test('concurrent runs share batches of a bounded size', async () => {
   expect(sizes.length).toBeLessThan(20);
 });
 
+test('flush resolves while other runs keep the log busy', async () => {
+  const { kernel, audit } = withSink({ sink: () => sleep(1) });
+  const stop = new AbortController();
+  const clients = [0, 1, 2].map(async (delay) => {
+    await sleep(delay);
+    while (!stop.signal.aborted) await lookUp(kernel);
+  });
+  await sleep(10);
+  await expect(audit.flush()).resolves.toBeUndefined();
+  stop.abort();
+  await Promise.all(clients);
+});
+
+test('a sink that changes its records changes no other record, and none that is resent', async () => {
+  const stored = [];
+  let calls = 0;
+  const sink = (records) => {
+    if (++calls !== 2) stored.push(...structuredClone(records));
+    for (const record of records) record.arguments.id = record.user = 'changed';
+    if (calls === 2) throw new Error('Down');
+  };
+  const { kernel, audit } = withSink({ sink, include: ['arguments'] });
+  await lookUp(kernel).catch(() => {});
+  await audit.flush();
+  expect(stored.map((record) => record.arguments.id)).toEqual(['1', '1']);
+  expect(await verifyAuditLog(stored)).toMatchObject({ ok: true, records: 2 });
+});
+
 test('with a path, the sink gets the records that the file has', async () => {
   const path = newPath();
   const { kernel, stored } = withSink({ path, writer: 'web-1' });
   await kernel.chat('Hi');
-  expect(stored).toEqual(recordsOf(path));
+  expect(stored).toStrictEqual(recordsOf(path));
   expect(new Set(stored.map(({ writer }) => writer))).toEqual(new Set(['web-1']));
 });
 

@@ -1,5 +1,6 @@
 import type { AuditRecord, AuditSink } from 'kernel-filters/governance';
-import { Connection, type RedisClient, type RedisStoreOptions } from './connection.js';
+import type { RedisClient } from './client.js';
+import { Connection, type RedisStoreOptions } from './connection.js';
 
 /** How long a writer's last batch is remembered, so that sending it again adds nothing. */
 const MARKER_TTL_MS = 86_400_000;
@@ -27,7 +28,7 @@ function markerOf(stream: string, sender: string): string {
  * @example kernel.filters.push(auditFilter({ sink: redisAuditSink(client) }));
  */
 export function redisAuditSink(client: RedisClient, options?: RedisStoreOptions): AuditSink {
-  const redis = new Connection(client, options, 'redisAuditSink');
+  const redis = new Connection('redisAuditSink', client, options);
   const stream = streamOf(redis);
   return async (records) => {
     const last = records.at(-1);
@@ -47,17 +48,11 @@ export async function* readRedisAudit(
   client: RedisClient,
   options?: RedisStoreOptions,
 ): AsyncGenerator<AuditRecord> {
-  const redis = new Connection(client, options, 'readRedisAudit');
+  const redis = new Connection('readRedisAudit', client, options);
   let start = '-';
   for (;;) {
-    const reply = await redis.send([
-      'XRANGE',
-      streamOf(redis),
-      start,
-      '+',
-      'COUNT',
-      `${PAGE_SIZE}`,
-    ]);
+    const range = [start, '+', 'COUNT', String(PAGE_SIZE)];
+    const reply = await redis.send(['XRANGE', streamOf(redis), ...range]);
     const entries = reply as [id: string, fields: [name: string, record: string]][];
     for (const [id, [, record]] of entries) {
       start = `(${id}`;

@@ -1,13 +1,11 @@
 import type { CacheStore, StoredVector } from 'kernel-filters/cache';
-import type { Connection } from './connection.js';
+import { type Connection, WITH_NOW } from './connection.js';
 
 /**
  * KEYS: one kind's entries by expiry. ARGV: the entry's key, ttlMs, maxEntries. Returns the keys to
  * evict, which a cluster keeps on other nodes. They are few, so that lowering maxEntries stalls nothing.
  */
-const LIST_ENTRY = `
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+const LIST_ENTRY = `${WITH_NOW}
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', '(' .. now)
 local excess = redis.call('ZCARD', KEYS[1]) + 1 - ARGV[3]
 local evicted = {}

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { checkOptions, KernelError, MAX_TIMER_MS, optionRule } from 'kernel-filters';
 import {
   type Command,
@@ -8,8 +8,6 @@ import {
   sendToMaster,
 } from './client.js';
 
-export type { RedisClient };
-
 export interface RedisStoreOptions {
   /** Starts every key. Default `kernel-filters:`. */
   readonly prefix?: string;
@@ -17,13 +15,18 @@ export interface RedisStoreOptions {
   readonly timeoutMs?: number;
 }
 
-export const connectionRules = {
+const RULES = {
   prefix: optionRule.string,
-  timeoutMs: {
-    expected: `a number from 1 to ${MAX_TIMER_MS}`,
-    test: (value: unknown) => typeof value === 'number' && value >= 1 && value <= MAX_TIMER_MS,
-  },
+  timeoutMs: optionRule.where(
+    `a number from 1 to ${MAX_TIMER_MS}`,
+    (value) => typeof value === 'number' && value >= 1 && value <= MAX_TIMER_MS,
+  ),
 };
+
+/** Starts a script that needs `now`, in milliseconds by Redis's clock, which all processes share. */
+export const WITH_NOW = `
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
 /** The type byte of a bulk string, `$`. */
 const AS_BUFFERS = { 36: Buffer };
@@ -43,8 +46,8 @@ export class Connection {
   readonly #timeoutMs: number;
 
   /** `owner` is the public function that errors name. */
-  constructor(client: RedisClient, options: RedisStoreOptions = {}, owner = 'redisStore') {
-    checkOptions(owner, options, connectionRules);
+  constructor(owner: string, client: RedisClient, options: RedisStoreOptions = {}) {
+    checkOptions(owner, options, RULES);
     checkClient(owner, client);
     this.prefix = options.prefix ?? 'kernel-filters:';
     this.#client = client;
@@ -57,7 +60,7 @@ export class Connection {
 
   /** `name` is hashed, since it may hold a user's id. */
   key(kind: string, name: string): string {
-    return `${this.prefix}${kind}:${createHash('sha256').update(name).digest('base64url')}`;
+    return `${this.prefix}${kind}:${hash('sha256', name, 'base64url')}`;
   }
 
   /** Sends a command on one key. With `buffers`, the strings of the reply come as `Buffer`s. */

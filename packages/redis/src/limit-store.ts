@@ -1,10 +1,8 @@
 import type { BudgetStore, RateLimitStore, ReserveOutcome } from 'kernel-filters/governance';
-import type { Connection } from './connection.js';
+import { type Connection, WITH_NOW } from './connection.js';
 
-/** Redis's clock, which all processes share. `whole` keeps Lua from writing an exponent. */
-const PRELUDE = `
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+/** `whole` keeps Lua from writing an exponent. */
+const PRELUDE = `${WITH_NOW}
 local function whole(n) return string.format('%.0f', n) end`;
 
 /**

@@ -2,7 +2,8 @@ import type { CacheStore } from 'kernel-filters/cache';
 import type { ApprovalStore, BudgetStore, RateLimitStore } from 'kernel-filters/governance';
 import { redisApprovalStore } from './approval-store.js';
 import { redisCacheStore } from './cache-store.js';
-import { Connection, type RedisClient, type RedisStoreOptions } from './connection.js';
+import type { RedisClient } from './client.js';
+import { Connection, type RedisStoreOptions } from './connection.js';
 import { redisLimitStore } from './limit-store.js';
 
 export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore & Required<CacheStore>;
@@ -14,7 +15,7 @@ export type RedisStore = ApprovalStore & BudgetStore & RateLimitStore & Required
  * @example const store = redisStore(await createClient({ url }).connect());
  */
 export function redisStore(client: RedisClient, options?: RedisStoreOptions): RedisStore {
-  const connection = new Connection(client, options);
+  const connection = new Connection('redisStore', client, options);
   return {
     ...redisApprovalStore(connection),
     ...redisLimitStore(connection),

@@ -7,8 +7,9 @@ import type { ApprovalNeed } from './gate.js';
 export interface Edit {
   readonly by: Issuer;
   readonly need: ApprovalNeed | undefined;
+  /** As validated, so that a default which the schema made up stays the same. */
   readonly arguments: Arguments;
-  /** The `callText` once they were validated. */
+  /** The `callText` with them. */
   readonly text: string;
   hasRestarted?: boolean;
 }

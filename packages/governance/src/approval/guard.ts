@@ -1,5 +1,4 @@
 import {
-  type Arguments,
   type FunctionInvocationContext,
   type Next,
   raceAbort,
@@ -19,8 +18,8 @@ const CHANGED = 'Its arguments were changed after the approval check.';
 interface Approval {
   /** Why it was asked for. Absent if the call needed none. */
   readonly need?: ApprovalNeed;
-  /** The arguments that `decide` wrote in place of the call's. */
-  readonly edited?: Arguments;
+  /** `decide` wrote other arguments in place of the call's. */
+  readonly isEdited?: boolean;
 }
 
 /** A call that may go on to the inner filters. */
@@ -65,8 +64,9 @@ export class Guard {
   /** Straight after `check`, where an approver's own arguments have been validated. */
   adoptEdit(context: FunctionInvocationContext, next: Next): Later<void> {
     const clearance = this.#cleared.get(context);
-    if (!clearance?.edited) return next();
-    const { need, edited } = clearance;
+    if (!clearance?.isEdited) return next();
+    const { need } = clearance;
+    const { arguments: edited } = context;
     const text = callText(context);
     const earlier = restartedWith(context);
     if (!earlier)
@@ -181,7 +181,7 @@ export class Guard {
     }
     return andThen(this.#judge.ask(context, need, decide), (decision) => {
       if (decision?.arguments) context.arguments = decision.arguments;
-      return decision && { need, edited: decision.arguments };
+      return decision && { need, isEdited: decision.arguments !== undefined };
     });
   }
 }

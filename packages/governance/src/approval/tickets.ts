@@ -34,19 +34,24 @@ export function callerPrint({ tenant, user, scope, isShared }: Caller): string {
   return fingerprint(JSON.stringify(scope === undefined ? [tenant, user] : [tenant, user, scope]));
 }
 
+const isText = (value: unknown): value is string => typeof value === 'string';
+
+function isTicketCall(value: unknown): value is TicketCall {
+  if (!isRecord(value)) return false;
+  const { id, call, caller, approvedBy = [] } = value;
+  return Array.isArray(approvedBy) && [id, call, caller, ...approvedBy].every(isText);
+}
+
+/** Version 1 had one caller for all calls, and each call as a pair. */
+const fromVersion1 = (pairs: [unknown, unknown][], caller: unknown): unknown[] =>
+  pairs.map(([id, call]) => ({ id, call, caller }));
+
 export function parseTicket(text: string): Ticket {
   try {
-    const { version, caller, calls } = JSON.parse(text) as Record<string, unknown>;
-    if (version === 1) {
-      const pairs = calls as [string, string][];
-      return {
-        version,
-        calls: pairs.map(([id, call]) => ({ id, call, caller: caller as string })),
-      };
-    }
-    if (version === TICKET_VERSION && (calls as unknown[]).every(isRecord)) {
-      return { version, calls: calls as TicketCall[] };
-    }
+    const { version, caller, calls: stored } = JSON.parse(text) as Record<string, unknown>;
+    const calls = version === 1 ? fromVersion1(stored as [], caller) : (stored as unknown[]);
+    const isKnown = version === 1 || version === TICKET_VERSION;
+    if (isKnown && calls.every(isTicketCall)) return { version, calls };
   } catch {
     // Reported below, like any other ticket that cannot be read.
   }

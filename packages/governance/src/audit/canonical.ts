@@ -60,8 +60,9 @@ export function bodyOf(event: AuditEvent): Body {
   for (const name in event) {
     const field = event[name as keyof AuditEvent];
     if (field === undefined) continue;
-    isNested ||= typeof field === 'object';
-    fields[name] = sortedCopy(field);
+    const isObject = typeof field === 'object';
+    fields[name] = isObject ? sortedCopy(field) : field;
+    isNested ||= isObject;
   }
   const json = JSON.stringify(fields);
   const needsCare = json.includes('\\u') || (isNested && NUMBER_AS_KEY.test(json));

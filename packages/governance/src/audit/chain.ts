@@ -7,6 +7,9 @@ export const AUDIT_VERSION = 2;
 /** The `prev` of a chain's first record. */
 export const NO_HASH = '0'.repeat(64);
 
+export const isHash = (value: unknown): value is string =>
+  typeof value === 'string' && /^[\da-f]{64}$/i.test(value);
+
 export type AuditKey = string | Uint8Array;
 
 /** The end of a chain. */

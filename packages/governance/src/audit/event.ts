@@ -71,16 +71,17 @@ export function newEvent(type: AuditRecord['type']): AuditEvent {
 /** Waits for a draft's fields. A field that fails is left out, and its error is added to `errors`. */
 export function complete(draft: Draft, errors: unknown[]): Later<AuditEvent> {
   const fields: Record<string, unknown> = draft;
-  const waits: Promise<unknown>[] = [];
-  for (const name in fields) {
-    const field = fields[name];
-    if (!isPromise(field)) continue;
-    fields[name] = undefined;
-    const keep = (value: unknown): void => {
-      fields[name] = value;
-    };
-    waits.push(field.then(keep, (error: unknown) => errors.push(error)));
-  }
   const event = draft as AuditEvent;
-  return waits.length > 0 ? Promise.all(waits).then(() => event) : event;
+  const late: string[] = [];
+  for (const name in fields) if (isPromise(fields[name])) late.push(name);
+  if (late.length === 0) return event;
+  const waits = late.map(async (name) => {
+    try {
+      fields[name] = await fields[name];
+    } catch (error) {
+      fields[name] = undefined;
+      errors.push(error);
+    }
+  });
+  return Promise.all(waits).then(() => event);
 }

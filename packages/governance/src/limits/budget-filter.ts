@@ -12,11 +12,11 @@ import {
   type Usage,
 } from 'kernel-filters';
 import { wholeNumberFrom } from '../option-rules.js';
-import { type Account, type Allowance, PeriodAccount, type PeriodScope } from './account.js';
+import { Account, type Locate } from './account.js';
 import { type Amount, amountReader, amountRule } from './amount.js';
 import { estimateFromSize, estimateWith } from './estimate.js';
 import { memoryBudgets } from './ledger.js';
-import { PERIOD_RULE, type Period } from './period.js';
+import { PERIOD_RULE, type Period, periodEnd } from './period.js';
 import {
   MILLIONTHS,
   MONEY_RULE,
@@ -27,7 +27,7 @@ import {
   priceOf,
 } from './prices.js';
 import { requestMeter } from './request-meter.js';
-import { pauseCarrier, RunAccount } from './run-account.js';
+import { pauseCarrier, RunTotal } from './run-total.js';
 import { scopeKey } from './scope.js';
 import type { BudgetStore } from './store.js';
 import { toolCallMeter } from './tool-call-meter.js';
@@ -86,15 +86,21 @@ function checkBudgetOptions(options: BudgetOptions): void {
   }
 }
 
-/** Nothing for a budget per run. */
-function periodScopeOf(options: BudgetOptions): PeriodScope | undefined {
-  const { period, scope, shared, store, per = period ? 'user' : 'run' } = options;
+/** Tells where the total with an id is kept in each period. Nothing for a budget per run. */
+function periodPlaces(options: BudgetOptions): ((id: string) => Locate) | undefined {
+  const { period, scope, shared, per = period ? 'user' : 'run' } = options;
   if (!period) {
-    if (per === 'run' && !scope && !shared && !store) return undefined;
+    if (per === 'run' && !scope && !shared && !options.store) return undefined;
     throw invalidOption(`A budget that outlasts a run needs a period, such as period: 'day'.`);
   }
   if (per === 'run') throw invalidOption('A budget per run has no period.');
-  return { period, store: store ?? memoryBudgets(), keyOf: scopeKey('budgetFilter', per, options) };
+  const { store = memoryBudgets() } = options;
+  const keyOf = scopeKey('budgetFilter', per, options);
+  return (id) => (context) => {
+    const endsAt = periodEnd(period, Date.now());
+    // The limit is not in the key, so that changing it does not forget what was spent.
+    return { store, key: `${id} ${period} ${endsAt} ${keyOf(context.state)}`, endsAt };
+  };
 }
 
 /**
@@ -107,23 +113,23 @@ export function budgetFilter(options: BudgetOptions): Filter {
   checkBudgetOptions(options);
   const { maxTokens, maxToolCalls, maxCost, prices = {}, estimate } = options;
   const { name = 'budget', period = 'run' } = options;
-  const scope = periodScopeOf(options);
+  const placeOf = periodPlaces(options);
   const span = typeof period === 'number' ? `${period / 1000} s` : period;
   const estimateOf = estimate ? estimateWith(estimate) : estimateFromSize;
-  const runAccounts: RunAccount[] = [];
+  const runTotals: RunTotal[] = [];
 
   function openAccount(option: keyof typeof TOTALS, amount: Amount): Account {
     const { unit, rule, scale } = TOTALS[option];
-    const allowance: Allowance = {
-      id: `${name}:${unit}`,
+    const id = `${name}:${unit}`;
+    const allowance = {
       amountFor: amountReader(`"${option}" of budgetFilter`, amount, rule),
       scale,
-      describe: (max) => `${unit.replace('-', ' ')} (${max} per ${span})`,
+      describe: (max: number) => `${unit.replace('-', ' ')} (${max} per ${span})`,
     };
-    if (scope) return new PeriodAccount(allowance, scope);
-    const account = new RunAccount(allowance);
-    runAccounts.push(account);
-    return account;
+    if (placeOf) return new Account(allowance, placeOf(id));
+    const total = new RunTotal(id);
+    runTotals.push(total);
+    return new Account(allowance, (context) => total.locate(context));
   }
 
   const parts: Filter[] = [];
@@ -137,7 +143,7 @@ export function budgetFilter(options: BudgetOptions): Filter {
     const priceOfModel = (model: ChatModel): Price => priceOf(prices, model);
     parts.push(requestMeter(openAccount('maxCost', maxCost), priceOfModel, estimateOf));
   }
-  if (!scope) parts.push(pauseCarrier(runAccounts));
+  if (!placeOf) parts.push(pauseCarrier(runTotals));
   // Without it, the other parts would let a budget of tokens be put where no request is made.
   const countsRequests = (maxTokens ?? maxCost) !== undefined;
   return {
@@ -145,6 +151,6 @@ export function budgetFilter(options: BudgetOptions): Filter {
     order: FilterOrder.limit,
     ignoresQuestion: true,
     parts,
-    ...(countsRequests && { requires: ['chat-completion'] }),
+    requires: countsRequests ? ['chat-completion'] : undefined,
   };
 }

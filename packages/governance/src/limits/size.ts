@@ -11,6 +11,11 @@ import {
 export const USUAL_BYTES_PER_TOKEN = 3;
 /** Role markers. */
 const MESSAGE_BYTES = 8;
+/** Remembering a size costs more than measuring a text of this length again. */
+const SHORT_TEXT = 2000;
+
+/** A broken connector's tool call may hold something else. */
+const textBytes = (text: string): number => Buffer.byteLength(String(text));
 
 const jsonBytes = (value: object | undefined): number =>
   value ? Buffer.byteLength(JSON.stringify(value)) : 0;
@@ -24,34 +29,36 @@ function messageBytes({ content, toolCalls }: ChatMessage): number {
   let bytes = MESSAGE_BYTES;
   if (typeof content === 'string') bytes += Buffer.byteLength(content);
   else for (const part of content ?? []) bytes += partBytes(part);
-  for (const call of toolCalls ?? []) bytes += Buffer.byteLength(`${call.name}${call.arguments}`);
+  for (const call of toolCalls ?? []) bytes += textBytes(call.name) + textBytes(call.arguments);
   return bytes;
 }
 
 const sizes = new WeakMap<object, number>();
 
 /** Each request repeats the frozen messages and tools of the one before. */
-function totalBytes<Item extends object>(
-  items: readonly Item[],
-  measure: (item: Item) => number,
-): number {
-  let total = 0;
-  for (const item of items) {
-    let size = sizes.get(item);
-    if (size === undefined) {
-      size = measure(item);
-      if (Object.isFrozen(item)) sizes.set(item, size);
-    }
-    total += size;
+function measureOnce<Item extends object>(item: Item, measure: (item: Item) => number): number {
+  let size = sizes.get(item);
+  if (size === undefined) {
+    size = measure(item);
+    if (Object.isFrozen(item)) sizes.set(item, size);
   }
-  return total;
+  return size;
 }
 
-export const conversationBytes = ({ messages }: ModelRequest): number =>
-  totalBytes(messages, messageBytes);
+export function conversationBytes({ messages }: ModelRequest): number {
+  let bytes = 0;
+  for (const message of messages) {
+    const isShort = typeof message.content === 'string' && message.content.length < SHORT_TEXT;
+    bytes += isShort ? messageBytes(message) : measureOnce(message, messageBytes);
+  }
+  return bytes;
+}
 
-export const schemaBytes = ({ tools, output }: ModelRequest): number =>
-  totalBytes(tools, jsonBytes) + (output ? totalBytes([output], jsonBytes) : 0);
+export function schemaBytes({ tools, output }: ModelRequest): number {
+  let bytes = output ? measureOnce(output, jsonBytes) : 0;
+  for (const tool of tools) bytes += measureOnce(tool, jsonBytes);
+  return bytes;
+}
 
 /** The provider's data holds the answer's reasoning, which is billed too. */
 export const answerBytes = (answer: ChatMessage): number =>

@@ -39,6 +39,10 @@ function isStillThere(fd: number, { head, end }: OwnRecord): boolean {
   return readBytes(fd, end - expected.length, expected.length).toString('latin1') === expected;
 }
 
+/** The usual case, in which the last record need not be read and checked again. */
+export const endsWithOwn = ({ fd, stats }: OpenLog, own: OwnRecord): boolean =>
+  stats.size === own.end && isStillThere(fd, own);
+
 /** Whether the file began after this writer's last record, as when another writer saw a rotation first. */
 function beginsAfter({ fd, stats }: OpenLog, own: OwnRecord): boolean {
   const start = readBytes(fd, 0, Math.min(stats.size, MAX_RECORD_BYTES));

@@ -1,6 +1,7 @@
 import { closeSync, constants, fchmodSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Head } from '../chain.js';
+import { isRecord } from 'kernel-filters';
+import { type Head, isHash } from '../chain.js';
 
 /*
  * A hidden file beside the log holds the chain's last link. After the log has been renamed, it is
@@ -10,18 +11,27 @@ import type { Head } from '../chain.js';
 const VERSION = 1;
 /** It is padded to this length and overwritten in place, which needs no free space. */
 const LENGTH = 200;
+/** More records than any log has, and few enough to go on counting exactly. */
+const MAX_SEQ = 2 ** 52;
 
 const headPathOf = (log: string): string => join(dirname(log), `.${basename(log)}.head`);
 
 const codeOf = (error: unknown): unknown => (error as NodeJS.ErrnoException).code;
 
+function parseHead(text: string): Head | undefined {
+  const json: unknown = JSON.parse(text);
+  if (!isRecord(json) || json.version !== VERSION) return undefined;
+  const { chain, seq, hash } = json;
+  const isLink = Number.isInteger(seq) && Number(seq) > 0 && Number(seq) < MAX_SEQ && isHash(hash);
+  const isHead = isLink && (chain === undefined || typeof chain === 'string');
+  return isHead ? { chain, seq: Number(seq), hash } : undefined;
+}
+
+/** Gives nothing for a damaged one, as a power cut can leave it: the log must still be writable. */
 export function readHead(log: string): Head | undefined {
   try {
-    const text = readFileSync(headPathOf(log), 'utf8');
-    const { version, ...head } = JSON.parse(text) as Head & { version: number };
-    return version === VERSION ? head : undefined;
+    return parseHead(readFileSync(headPathOf(log), 'utf8'));
   } catch (error) {
-    // A power cut can leave it empty, and the log must still be writable then.
     if (codeOf(error) === 'ENOENT' || error instanceof SyntaxError) return undefined;
     throw error;
   }

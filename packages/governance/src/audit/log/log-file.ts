@@ -16,10 +16,10 @@ import { promisify } from 'node:util';
 import type { Batch, Signer } from '../chain.js';
 import { toData } from '../content.js';
 import { type AuditEvent, newEvent } from '../event.js';
-import { continuationOf, type OpenLog, type OwnRecord } from './continuation.js';
+import { continuationOf, endsWithOwn, type OpenLog, type OwnRecord } from './continuation.js';
 import { writeHead } from './head-file.js';
 import { whileLocked } from './lock.js';
-import { readTail } from './tail.js';
+import { readTail, type Tail } from './tail.js';
 
 const syncData = promisify(fdatasync);
 const syncAll = promisify(fsync);
@@ -95,9 +95,14 @@ export class LogFile {
     });
   }
 
+  #tailOf(log: OpenLog): Tail {
+    if (this.#own && endsWithOwn(log, this.#own)) return { head: this.#own.head };
+    return readTail(log.fd, log.stats.size, this.#signer.key);
+  }
+
   #extend(log: OpenLog, events: readonly AuditEvent[]): Omit<Appended, 'synced'> {
     const { path, fd, stats } = log;
-    const { head, isUnterminated, torn } = readTail(fd, stats.size, this.#signer.key);
+    const { head, isUnterminated, torn } = this.#tailOf(log);
     const { last, isRotated } = continuationOf(log, head, this.#own);
     if (torn) {
       ftruncateSync(fd, torn.at);

@@ -10,7 +10,7 @@ async function firstRecordOf(source: AuditSource): Promise<AuditRecord | 'empty'
     const line = lines.map(trimLine).find(({ length }) => length > 0);
     if (!line) continue;
     const read = parseRecord(line);
-    return isFault(read) ? undefined : read;
+    return isFault(read) || typeof read.time !== 'string' ? undefined : read;
   }
   return 'empty';
 }
@@ -28,7 +28,7 @@ export async function oldestFirst(
     const first = await firstRecordOf(source);
     if (first === 'empty') continue;
     if (!first || (first.seq !== 1 && !first.rotated)) return sources;
-    files.push({ source, seq: first.seq, time: String(first.time) });
+    files.push({ source, seq: first.seq, time: first.time });
   }
   files.sort((a, b) => a.seq - b.seq || a.time.localeCompare(b.time));
   return files.map(({ source }) => source);

@@ -22,12 +22,19 @@ const TOO_LONG = Buffer.from('…');
 export const isPath = (source: unknown): source is string | URL =>
   typeof source === 'string' || source instanceof URL;
 
+function toBytes(chunk: unknown): Buffer {
+  if (typeof chunk === 'string') return Buffer.from(chunk);
+  if (ArrayBuffer.isView(chunk)) return Buffer.from(chunk as Uint8Array);
+  return Buffer.from(`${JSON.stringify(chunk)}\n`);
+}
+
+/** No chunk is empty, so the first one tells whether the source is gzipped. */
 async function* bytesOf(source: AuditSource): AsyncGenerator<Buffer> {
-  const chunks = isPath(source) ? createReadStream(source, { highWaterMark: CHUNK_BYTES }) : source;
-  for await (const chunk of chunks as AsyncIterable<unknown>) {
-    if (typeof chunk === 'string') yield Buffer.from(chunk);
-    else if (ArrayBuffer.isView(chunk)) yield Buffer.from(chunk as Uint8Array);
-    else yield Buffer.from(`${JSON.stringify(chunk)}\n`);
+  // A file's chunks are not copied. Those of a stream are, since it may fill them again.
+  if (isPath(source)) return yield* createReadStream(source, { highWaterMark: CHUNK_BYTES });
+  for await (const chunk of source) {
+    const bytes = toBytes(chunk);
+    if (bytes.length > 0) yield bytes;
   }
 }
 

@@ -1,6 +1,6 @@
 import { checkOptions, invalidOption, isRecord, optionRule } from 'kernel-filters';
 import { keyRule } from '../../option-rules.js';
-import { type AuditKey, NO_HASH } from '../chain.js';
+import { type AuditKey, isHash, NO_HASH } from '../chain.js';
 import { type Fault, isFault, isTorn, readRecord, trimLine } from '../read-record.js';
 import type { AuditRecord } from '../record.js';
 import { Chains } from './chains.js';
@@ -116,10 +116,7 @@ export async function verifyAuditLog(
 ): Promise<AuditVerification> {
   checkOptions('verifyAuditLog', options, {
     key: keyRule(1),
-    head: optionRule.where(
-      'a hash of 64 hex digits',
-      (value) => typeof value === 'string' && /^[\da-f]{64}$/i.test(value),
-    ),
+    head: optionRule.where('a hash of 64 hex digits', isHash),
     trimmed: optionRule.boolean,
   });
   const sources = sourcesOf(log);

@@ -4,14 +4,20 @@ import {
   type FunctionInvocationContext,
   isRecord,
 } from 'kernel-filters';
-import { Account, type Place } from './account.js';
+import type { Place } from './account.js';
 import { Ledger } from './ledger.js';
 
 /** A run's total lives with the run. Across a pause, it travels in the snapshot's history. */
-export class RunAccount extends Account {
+export class RunTotal {
+  /** Its key in the history's metadata. */
+  readonly #id: string;
   readonly #ledgers = new WeakMap<object, Ledger>();
 
-  protected locate({ root }: AnyContext): Place {
+  constructor(id: string) {
+    this.#id = id;
+  }
+
+  locate({ root }: AnyContext): Place {
     return { store: this.#ledgerOf(root), key: '' };
   }
 
@@ -19,9 +25,8 @@ export class RunAccount extends Account {
   carryOver(root: FunctionInvocationContext): void {
     const metadata = root.history?.metadata;
     if (!metadata) return;
-    const { id } = this.allowance;
-    if (root.status !== 'paused') delete metadata[id];
-    else metadata[id] = { runId: root.runId, used: this.#ledgerOf(root).used };
+    if (root.status !== 'paused') delete metadata[this.#id];
+    else metadata[this.#id] = { runId: root.runId, used: this.#ledgerOf(root).used };
   }
 
   #ledgerOf(root: FunctionInvocationContext): Ledger {
@@ -35,22 +40,23 @@ export class RunAccount extends Account {
   }
 
   #usedBeforePause({ resumption, runId }: FunctionInvocationContext): number {
-    const saved = resumption?.snapshot.turn?.history.metadata?.[this.allowance.id];
+    const saved = resumption?.snapshot.turn?.history.metadata?.[this.#id];
     const used = isRecord(saved) && saved.runId === runId ? Number(saved.used) : 0;
     return used > 0 ? used : 0;
   }
 }
 
-export function pauseCarrier(accounts: readonly RunAccount[]): Filter {
+export function pauseCarrier(totals: readonly RunTotal[]): Filter {
   async function carryOver(root: FunctionInvocationContext, work: Promise<void>): Promise<void> {
     await work;
     if (root.status !== 'paused' && !root.resumption) return;
     // An aborted run has already rejected, and its history is the caller's again.
     if (root.signal.aborted) return;
-    for (const account of accounts) account.carryOver(root);
+    for (const total of totals) total.carryOver(root);
   }
 
   return {
+    promptsOnly: true,
     onFunctionInvocation(context, next) {
       context.allowStreaming();
       return context.parent ? next(context) : carryOver(context, next(context));
