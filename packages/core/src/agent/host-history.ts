@@ -27,8 +27,9 @@ function namesOf(messages: readonly ChatMessage[]): string[] {
  */
 export class HostHistory {
   readonly #turn: Turn;
-  /** What the history held before the run, by name. */
-  readonly #stored: ReadonlyMap<string, ChatMessage>;
+  /** What the history held before the run. */
+  readonly #stored: readonly ChatMessage[];
+  #storedByName: ReadonlyMap<string, ChatMessage> | undefined;
   #copies: readonly ChatMessage[] = [];
   /** The messages that the app has, as they stand in the history. */
   #known: readonly ChatMessage[];
@@ -36,21 +37,15 @@ export class HostHistory {
 
   constructor(turn: Turn) {
     this.#turn = turn;
-    const stored = turn.history.slice();
-    this.#known = stored;
-    this.#stored = new Map(namesOf(stored).map((name, at) => [name, stored[at] as ChatMessage]));
+    this.#stored = turn.history.slice();
+    this.#known = this.#stored;
   }
 
   /** Frozen copies, which are the same objects from request to request so that filters can cache their work. */
   copy(given: readonly ChatMessage[]): readonly ChatMessage[] {
-    this.#copies = given.map((message, index) => {
-      const earlier = this.#copies[index];
-      if (earlier && isSameData(earlier, message)) return earlier;
-      const problem = findMessageProblem(message);
-      if (problem) throw invalidHistory(`messages[${index}] ${problem}`);
-      return freezeMessage(Object.isFrozen(message) ? message : copyData(message));
-    });
-    if (this.#stored.size > 0) this.#copies = this.#withStored(this.#copies);
+    const copies = given.map((message, index) => this.#copyOf(message, index));
+    const isStoredInPlace = this.#stored.every((message, index) => copies[index] === message);
+    this.#copies = isStoredInPlace ? copies : this.#withStored(copies);
     const problem = this.#turn.canStore && findPairingProblem(this.#copies);
     if (problem) throw invalidHistory(problem);
     return this.#copies;
@@ -65,15 +60,29 @@ export class HostHistory {
     const wanted = isEdited ? this.#withEdits(messages, additions) : messages;
     let same = 0;
     while (same < wanted.length && wanted[same] === history.at(same)) same++;
-    history.splice(same);
+    if (same < history.length) history.splice(same);
     for (const message of wanted.slice(same)) history.add(message);
+  }
+
+  /** A message is mostly the one that stood there in the last request, or one that a round has written. */
+  #copyOf(message: ChatMessage, index: number): ChatMessage {
+    const earlier = this.#copies[index];
+    if (earlier && isSameData(message, earlier)) return earlier;
+    const written = this.#turn.history.at(index);
+    if (written && isSameData(message, written)) return written;
+    const problem = findMessageProblem(message);
+    if (problem) throw invalidHistory(`messages[${index}] ${problem}`);
+    return freezeMessage(Object.isFrozen(message) ? message : copyData(message));
   }
 
   /** An app's copy of a stored message is that message, or the turn would take it for one of its own. */
   #withStored(messages: readonly ChatMessage[]): ChatMessage[] {
+    this.#storedByName ??= new Map(
+      namesOf(this.#stored).map((name, at) => [name, this.#stored[at] as ChatMessage]),
+    );
     const names = namesOf(messages);
     return messages.map((message, at) => {
-      const stored = this.#stored.get(names[at] as string);
+      const stored = this.#storedByName?.get(names[at] as string);
       return stored && isSameData(stored, message) ? stored : message;
     });
   }

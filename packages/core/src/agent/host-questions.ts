@@ -92,7 +92,8 @@ export class HostQuestions {
 
     const messages: ChatMessage[] = [];
     let verdict: Verdict | undefined;
-    for (const [at, message] of given.entries()) {
+    for (let at = 0; at < given.length; at++) {
+      const message = given[at] as ChatMessage;
       if (!isFiltered(message, at)) {
         const isTurnRemoved = verdict?.messages.length === 0;
         if (!isTurnRemoved || isInstruction(message)) messages.push(message);

@@ -119,7 +119,7 @@ export class HostRequests {
   #definitions(tools: NonNullable<HostRequest['tools']>): readonly ToolDefinition[] {
     const { registry } = this.#call.scope;
     if (tools === 'all') return registry.tools('all');
-    return tools.flatMap((tool) => (typeof tool === 'string' ? registry.tools([tool]) : tool));
+    return tools.map((tool) => (typeof tool === 'string' ? registry.tool(tool) : tool));
   }
 
   async #ask(given: readonly ChatMessage[], plan: RequestPlan): Promise<ModelResponse> {

@@ -106,13 +106,7 @@ export class PromptLoop implements Work {
       if (args[name] === undefined) args[name] = value;
     }
     const { question } = call.site;
-    const prompt = new PromptStage(call, {
-      template,
-      args,
-      settings,
-      calls: turn.templateCalls,
-      question,
-    });
+    const prompt = new PromptStage(call, { template, args, settings, turn, question });
     await prompt.run();
     call.cancellation.throwIfAborted();
     if (prompt.ending?.status === 'blocked') return { ending: prompt.ending };

@@ -33,7 +33,9 @@ export class ToolRound {
 
   /** The messages that this round has written. */
   get messages(): ChatMessage[] {
-    return [this.request, ...this.#results.filter((result) => result !== undefined)];
+    const messages = [this.request];
+    for (const result of this.#results) if (result) messages.push(result);
+    return messages;
   }
 
   get open(): PlannedCall[] {
@@ -80,7 +82,8 @@ export class ToolRound {
     const history = this.#history;
     const toolCallId = call.stored.id;
     const isError = outcome === 'failed' || outcome === 'invalid';
-    const message: ChatMessage = { role: 'tool', toolCallId, content, ...(isError && { isError }) };
+    const result: ChatMessage = { role: 'tool', toolCallId, content };
+    const message = isError ? { ...result, isError } : result;
     this.#outcomes[call.index] = outcome;
     this.#results[call.index] = message;
     const at = this.#placeOf(call);

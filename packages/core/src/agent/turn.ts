@@ -58,13 +58,13 @@ export const turnOf = (call: FunctionStage): Turn => call.site.progress.turn as 
 export class Turn implements TurnRecord {
   readonly history: ChatHistory;
   readonly canStore: boolean;
-  readonly templateCalls: TemplateCalls = new Map();
   readonly mender = new TextMender();
   /** See `ToolSite`. */
   readonly stoppers = new Set<object>();
   readonly #isShared: boolean;
   readonly #before: readonly ChatMessage[];
   #edits: StoreEdits | undefined;
+  #templateCalls: TemplateCalls | undefined;
   #question: Question | undefined;
   #rounds: ToolRound[] = [];
   #closedRounds = 0;
@@ -95,6 +95,10 @@ export class Turn implements TurnRecord {
 
   get renderedPrompt(): string | undefined {
     return this.#question?.renderedPrompt;
+  }
+
+  get templateCalls(): TemplateCalls {
+    return (this.#templateCalls ??= new Map());
   }
 
   get edits(): StoreEdits | undefined {
@@ -211,10 +215,13 @@ export class Turn implements TurnRecord {
 
   /** The rounds so far write no more results. Gives the messages of those that were still open. */
   closeRounds(): ChatMessage[] {
-    const open = this.#rounds.slice(this.#closedRounds);
+    const messages: ChatMessage[] = [];
+    for (const round of this.#rounds.slice(this.#closedRounds)) {
+      round.close();
+      for (const message of round.messages) messages.push(message);
+    }
     this.#closedRounds = this.#rounds.length;
-    for (const round of open) round.close();
-    return open.flatMap((round) => round.messages);
+    return messages;
   }
 
   /** For a loop whose calls all have their results, so that a long turn does not hold on to them. */

@@ -18,6 +18,8 @@ export type ExactJson =
 /** Fewer characters than this, without an exponent, always survive as a double. */
 const SHORTEST_INEXACT = 16;
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/iy;
+/** Most texts have nothing like a long number, and then their numbers are not read one by one. */
+const MAYBE_INEXACT = /\d[\d.]{14}|\de/i;
 
 /** The significant digits and their power of ten, which are the same however a number is written. */
 function canonical(number: string): string {
@@ -57,6 +59,7 @@ interface Survey {
 /** What `JSON.parse` does not tell of a text that it accepts. */
 function survey(json: string): Survey {
   const found: Survey = { keys: 0, depth: 0, longNumbers: [] };
+  const readsNumbers = MAYBE_INEXACT.test(json);
   let depth = 0;
   for (let at = 0; at < json.length; at++) {
     const character = json[at] as string;
@@ -64,7 +67,7 @@ function survey(json: string): Survey {
     else if (character === ':') found.keys++;
     else if (character === '{' || character === '[') found.depth = Math.max(found.depth, ++depth);
     else if (character === '}' || character === ']') depth--;
-    else if (character === '-' || (character >= '0' && character <= '9')) {
+    else if (readsNumbers && (character === '-' || (character >= '0' && character <= '9'))) {
       NUMBER.lastIndex = at;
       const [written] = NUMBER.exec(json) as RegExpExecArray;
       if (!isExact(written)) found.longNumbers.push({ at, written });
@@ -76,9 +79,9 @@ function survey(json: string): Survey {
 
 function countKeys(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
-  const items = Object.values(value);
-  let keys = Array.isArray(value) ? 0 : items.length;
-  for (const item of items) keys += countKeys(item);
+  let keys = 0;
+  if (Array.isArray(value)) for (const item of value) keys += countKeys(item);
+  else for (const key in value) keys += 1 + countKeys(value[key as keyof typeof value]);
   return keys;
 }
 

@@ -6,8 +6,10 @@ export interface JsonObject {
   readonly [key: string]: JsonValue | undefined;
 }
 
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isObject(value) && !Array.isArray(value);
 }
 
 export function hasMethod(value: unknown, name: PropertyKey): boolean {
@@ -18,42 +20,65 @@ export function hasMethod(value: unknown, name: PropertyKey): boolean {
 export function isPlain(value: unknown): value is Record<string, unknown> {
   if (!isRecord(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  if (prototype === Object.prototype || prototype === null) return true;
+  return Object.getPrototypeOf(prototype) === null;
 }
 
 const MAX_NESTING = 256;
 
 /** Copies literals, arrays and dates. Other instances are shared, and so is what closes a cycle. */
-export function copyData<T>(value: T, ancestors: unknown[] = []): T {
-  if (typeof value !== 'object' || value === null) return value;
+export function copyData<T>(value: T): T {
+  return isObject(value) ? (copyObject(value, []) as T) : value;
+}
+
+function copyObject(value: object, ancestors: object[]): object {
   const isArray = Array.isArray(value);
-  if (!isArray && !isPlain(value)) return value instanceof Date ? (new Date(value) as T) : value;
+  if (!isArray && !isPlain(value)) return value instanceof Date ? new Date(value) : value;
   if (ancestors.length === MAX_NESTING || ancestors.includes(value)) return value;
-  const copy = (isArray ? value.slice() : { ...value }) as Record<string, unknown>;
   ancestors.push(value);
-  for (const key of Object.keys(copy)) {
-    if (typeof copy[key] === 'object') copy[key] = copyData(copy[key], ancestors);
-  }
+  const copy = isArray ? copyItems(value, ancestors) : copyFields(value, ancestors);
   ancestors.pop();
-  return copy as T;
+  return copy;
+}
+
+function copyItems(items: readonly unknown[], ancestors: object[]): unknown[] {
+  return items.map((item) => (isObject(item) ? copyObject(item, ancestors) : item));
+}
+
+function copyFields(fields: object, ancestors: object[]): object {
+  const copy: Record<string, unknown> = { ...fields };
+  for (const key in copy) {
+    const field = copy[key];
+    if (isObject(field)) copy[key] = copyObject(field, ancestors);
+  }
+  return copy;
 }
 
 /** Compares a value with an earlier `copyData` of it. */
 export function isSameData(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b)) return true;
-  if (typeof a !== 'object') return false;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, i) => isSameData(item, b[i]));
+  if (!isObject(a) || !isObject(b) || a === b) return Object.is(a, b);
+  if (Array.isArray(a)) return Array.isArray(b) && haveSameItems(a, b);
+  if (isPlain(a)) return isPlain(b) && haveSameFields(a, b);
+  return a instanceof Date && b instanceof Date && Object.is(a.getTime(), b.getTime());
+}
+
+function haveSameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (!isSameData(a[at], b[at])) return false;
+  return true;
+}
+
+function haveSameFields(a: Record<string, unknown>, b: Record<string, unknown>): boolean {
+  let count = 0;
+  for (const key in a) {
+    if (!isSameData(a[key], b[key]) || !Object.hasOwn(b, key)) return false;
+    count++;
   }
-  if (a instanceof Date && b instanceof Date) return Object.is(a.getTime(), b.getTime());
-  if (!isPlain(a) || !isPlain(b)) return false;
-  const keys = Object.keys(a);
-  if (keys.length !== Object.keys(b).length) return false;
-  return keys.every((key) => key in b && isSameData(a[key], b[key]));
+  return count === Object.keys(b).length;
 }
 
 export function deepFreeze<T>(value: T, depth = 0): T {
-  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  if (!isObject(value) || Object.isFrozen(value)) return value;
   if (depth > MAX_NESTING) {
     throw new KernelError('too-deep', `A message or schema nests over ${MAX_NESTING} levels deep.`);
   }

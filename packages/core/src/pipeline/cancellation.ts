@@ -8,7 +8,7 @@ export class Cancellation {
   isFromOutside = false;
   #isAbortable: boolean;
   #controller: AbortController | undefined;
-  #listeners: Set<AbortListener> | undefined;
+  readonly #listeners: AbortListener[] = [];
   #stops: (() => void)[] | undefined;
   #isReleased = false;
 
@@ -57,7 +57,7 @@ export class Cancellation {
     this.aborted = true;
     this.reason = reason;
     this.#controller?.abort(reason);
-    this.#listeners?.forEach((listener) => listener(reason));
+    for (const listener of this.#listeners.splice(0)) listener(reason);
   }
 
   throwIfAborted(): void {
@@ -66,8 +66,15 @@ export class Cancellation {
 
   listen(listener: AbortListener): () => void {
     if (this.aborted) listener(this.reason);
-    const listeners = (this.#listeners ??= new Set()).add(listener);
-    return () => listeners.delete(listener);
+    const listeners = this.#listeners;
+    listeners.push(listener);
+    return () => {
+      // A set would be rebuilt each time that it ran empty, which is after every call.
+      const at = listeners.indexOf(listener);
+      if (at < 0) return;
+      listeners[at] = listeners.at(-1) as AbortListener;
+      listeners.pop();
+    };
   }
 
   /** A broken filter's abort is reported by its own error, so only another kind is worth a race. */

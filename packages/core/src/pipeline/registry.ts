@@ -85,8 +85,11 @@ export class Registry {
   tools(selection: 'all' | readonly string[]): readonly ToolDefinition[] {
     if (selection === 'all')
       return (this.#allTools ??= Object.freeze([...this.#byName.values()].map(definitionOf)));
-    const functions = new Set(selection.map((name) => this.get(name, ' (named in "tools")')));
-    return Object.freeze([...functions].map(definitionOf));
+    return Object.freeze([...new Set(selection.map((name) => this.tool(name)))]);
+  }
+
+  tool(name: string): ToolDefinition {
+    return definitionOf(this.get(name, ' (named in "tools")'));
   }
 
   /** A copy in which these functions replace those of their names, unless that would skip a filter. */

@@ -54,26 +54,25 @@ interface Lane {
   readonly stations: readonly Station[];
 }
 
+/** The stage whose text it is, and the function around it if that stage is a request. */
+type Stages = readonly [TextStage] | readonly [TextStage, TextStage];
+
 type Wait = Promise<void> | undefined;
 
 /** Carries one message's text through the transforms of every filter around it to the caller. */
 export class TextPipe {
   readonly #sink: EventSink;
-  readonly #stages: readonly TextStage[];
+  readonly #stages: Stages;
   readonly #editors: readonly TextEditor[];
   readonly #text: Lane;
   #reasoning: Lane | undefined;
   /** The pieces that are still on their way. It never rejects. */
   #backlog: Wait;
   #isClosed = false;
+  #hasSentText = false;
   #onBlock: (() => void) | undefined;
 
-  private constructor(
-    sink: EventSink,
-    stages: TextStage[],
-    editors: TextEditor[],
-    kind: ExpectedKind,
-  ) {
+  private constructor(sink: EventSink, stages: Stages, editors: TextEditor[], kind: ExpectedKind) {
     this.#sink = sink;
     this.#stages = stages;
     this.#editors = editors;
@@ -81,11 +80,7 @@ export class TextPipe {
   }
 
   /** There is no pipe while any filter holds; the text then leaves whole, as that filter left it. */
-  static open(
-    sink: EventSink,
-    innermostFirst: TextStage[],
-    kind: ExpectedKind,
-  ): TextPipe | undefined {
+  static open(sink: EventSink, innermostFirst: Stages, kind: ExpectedKind): TextPipe | undefined {
     const frames = innermostFirst.flatMap(({ frame }) => frame?.outward() ?? []);
     for (const { flow, layer } of frames) if (flow === 'held') warnOfHold(layer);
     if (frames.some(({ flow }) => flow !== 'live')) return undefined;
@@ -95,8 +90,7 @@ export class TextPipe {
 
   /** The block that has stopped the text, if any. */
   get block(): Ending | undefined {
-    for (const stage of this.#stages) if (stage.lateBlock) return stage.lateBlock;
-    return undefined;
+    return this.#stages[0].lateBlock ?? this.#stages[1]?.lateBlock;
   }
 
   /** The listener is called when a piece is held up by a block. */
@@ -188,7 +182,10 @@ export class TextPipe {
 
   #emit({ type }: Lane, text: string): Wait {
     if (!text) return undefined;
-    if (type === 'text') for (const stage of this.#stages) stage.markStreamed();
+    if (type === 'text' && !this.#hasSentText) {
+      this.#hasSentText = true;
+      for (const stage of this.#stages) stage.markStreamed();
+    }
     return this.#sink.push({ type, text });
   }
 }

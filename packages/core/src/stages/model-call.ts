@@ -54,8 +54,9 @@ export function planCall(
   const { value, longNumbers = [] } = json.problem === undefined ? json : {};
   const args = isRecord(value) ? value : undefined;
   const problem = args ? undefined : (json.problem ?? 'is not an object');
-  const extras = given.providerData && { providerData: given.providerData };
-  const stored = { id, name: toLegalName(given.name), arguments: args ? text : '{}', ...extras };
+  const { providerData } = given;
+  const bare = { id, name: toLegalName(given.name), arguments: args ? text : '{}' };
+  const stored = providerData ? { ...bare, providerData } : bare;
   return { given, stored, arguments: args, problem, longNumbers, index, progress };
 }
 

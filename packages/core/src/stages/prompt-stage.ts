@@ -28,7 +28,8 @@ export interface Prompt {
   readonly template: Template;
   readonly args: Arguments;
   readonly settings: ModelSettings;
-  readonly calls?: TemplateCalls;
+  /** Keeps the template's calls from one attempt to the next. */
+  readonly turn?: { readonly templateCalls: TemplateCalls };
   /** A chat's question as it was given. */
   readonly question?: Content | undefined;
   readonly isReplay?: boolean;
@@ -198,7 +199,7 @@ export class PromptStage extends BaseStage {
       Object.keys(fn.jsonSchema.properties ?? {}),
       this.args.current,
     );
-    const earlier = this.prompt.calls?.get(site);
+    const earlier = this.prompt.turn?.templateCalls.get(site);
     if (earlier && isSameData(earlier.args, given)) return earlier.text;
     const asked = copyData(given);
     const args = new ArgumentTrail(await parseArguments(fn, given), given);
@@ -216,7 +217,7 @@ export class PromptStage extends BaseStage {
       return undefined;
     }
     const text = toPromptText(call.result.value, `The result of "${fn.fullName}"`);
-    this.prompt.calls?.set(site, { args: asked, text });
+    this.prompt.turn?.templateCalls.set(site, { args: asked, text });
     return text;
   }
 }

@@ -150,10 +150,7 @@ export class RequestStage extends TextStage {
   offer(): Offer {
     const tools = this.#tools;
     const { settings } = this.#original;
-    const given = usableTools(this.#original);
-    const removed = given.filter((tool, at) => tools[at] !== tool && !has(tools, tool));
-    const removedBy = new Map(removed.map((tool) => [tool.name, this.#filterThatRemoved(tool)]));
-    return { tools, removedBy, settings, requestIndex: this.site.index };
+    return { tools, removedBy: this.#removers(tools), settings, requestIndex: this.site.index };
   }
 
   /** Whether a response's text is the run's final answer. */
@@ -193,6 +190,18 @@ export class RequestStage extends TextStage {
 
   get #tools(): readonly ToolDefinition[] {
     return this.#sentTools ?? usableTools(this.#requestAt(this.#lastReached));
+  }
+
+  #removers(left: readonly ToolDefinition[]): Offer['removedBy'] {
+    let removedBy: Map<string, string | undefined> | undefined;
+    const given = usableTools(this.#original);
+    for (let at = 0; at < given.length; at++) {
+      const tool = given[at] as ToolDefinition;
+      if (left[at] === tool || has(left, tool)) continue;
+      removedBy ??= new Map();
+      removedBy.set(tool.name, this.#filterThatRemoved(tool));
+    }
+    return removedBy;
   }
 
   #filterThatRemoved(tool: ToolDefinition): string | undefined {
