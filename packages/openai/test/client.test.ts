@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import {
   OpenAIChat,
   OpenAIResponses,
@@ -54,6 +54,101 @@ describe.each(CLIENTS)('on openai $version and $via', ({ sdk, fetch }) => {
     client.apiKey = 'rotated';
     await ask(model);
     expect(seen[0].headers).toMatchObject({ authorization: 'Bearer rotated', team: 'a' });
+  });
+
+  describe('once requests have repeated', () => {
+    /** Gives a function that makes three requests, and returns what the server saw of each. */
+    async function repeating(createClient) {
+      const { baseURL, seen } = await serveRaw((response) => response.end(ANSWER));
+      const client = createClient({ baseURL, apiKey: KEY, fetch });
+      const model = new OpenAIChat({ client, model: 'm' });
+      async function askThrice() {
+        for (let i = 0; i < 3; i++) await ask(model);
+        return seen.slice(-3);
+      }
+      return { client, baseURL, askThrice };
+    }
+    const valuesOf = (name, requests) => requests.map(({ headers }) => headers[name]);
+
+    test('each has the headers of the first, which are not built again', async () => {
+      const { askThrice } = await repeating((options) => new sdk.OpenAI(options));
+      const [first] = await askThrice();
+      const build = jest.spyOn(sdk.OpenAI.prototype, 'buildRequest');
+      const later = await askThrice();
+      const builds = build.mock.calls.length;
+      build.mockRestore();
+      expect(builds).toBe(0);
+      for (const { headers } of later) expect(headers).toEqual(first.headers);
+    });
+
+    test.each([
+      ['apiKey', 'rotated', 'authorization', 'Bearer rotated'],
+      ['organization', 'acme', 'openai-organization', 'acme'],
+      ['project', 'p', 'openai-project', 'p'],
+    ])('a new %s is used at once', async (member, value, header, expected) => {
+      const { client, askThrice } = await repeating((options) => new sdk.OpenAI(options));
+      await askThrice();
+      client[member] = value;
+      expect(valuesOf(header, await askThrice())).toEqual([expected, expected, expected]);
+    });
+
+    test('a new baseURL is used at once', async () => {
+      const { client, askThrice } = await repeating((options) => new sdk.OpenAI(options));
+      await askThrice();
+      const other = await serveRaw((response) => response.end(ANSWER));
+      client.baseURL = other.baseURL;
+      await askThrice();
+      expect(other.seen).toHaveLength(3);
+    });
+
+    // Each gives one value three times, as if it were fixed, and then a new one every time.
+    test.each([
+      ['a function as the key', (options, next) => new sdk.OpenAI({ ...options, apiKey: next })],
+      [
+        'a getter among the default headers',
+        (options, next) => {
+          const header = { enumerable: true, get: () => `Bearer ${next()}` };
+          const defaultHeaders = Object.defineProperty({}, 'authorization', header);
+          return new sdk.OpenAI({ ...options, defaultHeaders });
+        },
+      ],
+      [
+        'a subclass',
+        (options, next) =>
+          new (class extends sdk.OpenAI {
+            async authHeaders() {
+              return { authorization: `Bearer ${next()}` };
+            }
+          })(options),
+      ],
+      [
+        'a patched method',
+        (options, next) =>
+          Object.assign(new sdk.OpenAI(options), {
+            authHeaders: async () => ({ authorization: `Bearer ${next()}` }),
+          }),
+      ],
+    ])('%s is still asked for each', async (_title, createClient) => {
+      let keys;
+      const next = () => keys?.shift() ?? 'first';
+      const { askThrice } = await repeating((options) => createClient(options, next));
+      await askThrice();
+      keys = ['a', 'b', 'c'];
+      const sent = valuesOf('authorization', await askThrice());
+      expect(sent).toEqual(['Bearer a', 'Bearer b', 'Bearer c']);
+    });
+
+    test("a fetch's edit of the headers stays with its own request", async () => {
+      function tagging(url, init) {
+        init.headers.append('tag', 'one');
+        return (fetch ?? globalThis.fetch)(url, init);
+      }
+      const { askThrice } = await repeating(
+        (options) => new sdk.OpenAI({ ...options, fetch: tagging }),
+      );
+      await askThrice();
+      expect(valuesOf('tag', await askThrice())).toEqual(['one', 'one', 'one']);
+    });
   });
 
   describe.each(USERS)('for %s, a failure', (_title, prepare) => {

@@ -1,5 +1,6 @@
 import { onAbort } from 'kernel-filters';
 import { readErrorResponse } from './error-response.js';
+import { type BuildRequest, reusingHeads } from './request-heads.js';
 
 type Send = (
   url: string,
@@ -13,6 +14,7 @@ interface Internals {
   readonly fetch: unknown;
   readonly apiVersion?: string;
   readonly fetchWithTimeout: Send;
+  readonly buildRequest: BuildRequest;
   withOptions(options: object): object;
 }
 
@@ -32,9 +34,11 @@ function inheritFrom(client: Internals): object | undefined {
 
 /**
  * The user's client is not ours to change, so requests go through a view of it, which differs in
- * two ways. It reads a failure's body within limits, where the SDK has none on size and openai 6
- * none on time. And it follows the caller's signal only until the headers have come: openai 6 would
- * leave a listener on it, and openai 7 derive a signal from it at a tenth of the request's cost.
+ * three ways.
+ * - It reads a failure's body within limits. The SDK has none on size, and openai 6 none on time.
+ * - It follows the caller's signal only until the headers have come. openai 6 would leave a
+ *   listener on it, and openai 7 derive a signal from it at a tenth of the request's cost.
+ * - It reuses the URL and the headers where it can, so it must serve one path alone.
  */
 export function viewOf<Client extends object>(client: Client, idleTimeoutMs: number): Client {
   const original = client as Client & Internals;
@@ -50,5 +54,11 @@ export function viewOf<Client extends object>(client: Client, idleTimeoutMs: num
       stop?.();
     }
   };
-  return Object.defineProperty(view, 'fetchWithTimeout', { value: fetchWithTimeout }) as Client;
+  const buildRequest = reusingHeads(client, (options, attempt) =>
+    original.buildRequest.call(view, options, attempt),
+  );
+  return Object.defineProperties(view, {
+    fetchWithTimeout: { value: fetchWithTimeout },
+    buildRequest: { value: buildRequest },
+  }) as Client;
 }

@@ -5,6 +5,7 @@ const TICKS = 10;
 export class IdleWatch {
   isStalled = false;
   #quietTicks = 0;
+  #starter: ReturnType<typeof setImmediate> | undefined;
   #timer: ReturnType<typeof setInterval> | undefined;
   readonly #tickMs: number;
   readonly #onStall: () => void;
@@ -17,11 +18,16 @@ export class IdleWatch {
   /** Starts to count the silence from now. */
   restart(): void {
     this.#quietTicks = 0;
-    this.#timer ??= setInterval(() => this.#tick(), this.#tickMs);
+    // Most bodies come with their headers, and are read before they need a timer.
+    this.#starter ??= setImmediate(() => {
+      this.#timer = setInterval(() => this.#tick(), this.#tickMs);
+    });
   }
 
   stop(): void {
+    clearImmediate(this.#starter);
     clearInterval(this.#timer);
+    this.#starter = undefined;
     this.#timer = undefined;
   }
 

@@ -13,6 +13,9 @@ const BODY_HEADER = /^content-/;
 /** Any other header may be a credential, as Azure's `api-key` is. */
 const HEADER_FOR_ANY_ORIGIN = /^(accept|content-|user-agent$)/;
 
+const isAddress = (input: unknown): input is string | URL =>
+  typeof input === 'string' || input instanceof URL;
+
 function toUrl(address: string | URL, base?: URL): URL {
   const url = new URL(address, base);
   if (url.username || url.password) throw new TypeError('A URL cannot hold credentials.');
@@ -28,32 +31,36 @@ function toHeaders(given: RequestInit['headers']): Record<string, string> {
 }
 
 /** Making a `Request` is most of what `fetch` costs, so only an unusual call goes through one. */
-export async function toPlainRequest(
+export function toPlainRequest(
   input: string | URL | Request,
   init: RequestInit = {},
-): Promise<PlainRequest> {
+): PlainRequest | Promise<PlainRequest> {
   const { method = 'GET', body, signal, redirect } = init;
-  const isAddress = typeof input === 'string' || input instanceof URL;
   const isPlainBody = body == null || typeof body === 'string' || body instanceof Uint8Array;
-  if (isAddress && isPlainBody) {
-    const headers = toHeaders(init.headers);
-    if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
-    return {
-      url: toUrl(input),
-      method: method.toUpperCase(),
-      headers,
-      body: body ?? undefined,
-      signal: signal ?? undefined,
-      redirect,
-    };
-  }
+  if (!isAddress(input) || !isPlainBody) return throughRequest(input, init);
+  const headers = toHeaders(init.headers);
+  if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
+  return {
+    url: toUrl(input),
+    method: method.toUpperCase(),
+    headers,
+    body: body ?? undefined,
+    signal: signal ?? undefined,
+    redirect,
+  };
+}
+
+async function throughRequest(
+  input: string | URL | Request,
+  init: RequestInit,
+): Promise<PlainRequest> {
   const request = new Request(input, init);
   return toPlainRequest(request.url, {
     method: request.method,
     headers: request.headers,
     body: request.body && new Uint8Array(await request.arrayBuffer()),
     // The new request's own signal stops following once that request is collected.
-    signal: signal ?? (isAddress ? undefined : input.signal),
+    signal: init.signal ?? (isAddress(input) ? undefined : input.signal),
     redirect: request.redirect,
   });
 }

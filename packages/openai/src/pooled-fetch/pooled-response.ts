@@ -19,14 +19,19 @@ function toHeaders(given: Dispatcher.ResponseData['headers']): Headers {
   return headers;
 }
 
-/** Node's types declare the other members as fields, which a subclass may not make lazy. */
-const StatusOnly: new (
-  body: null,
-  init: ResponseInit,
-) => Pick<Response, 'ok' | 'status' | 'statusText' | 'type'> = Response;
+/**
+ * A `Response` that makes its `Headers` and its web stream only when asked, as they cost more than
+ * the request does. It has every member itself, since `Response`'s constructor would make both.
+ */
+export class PooledResponse {
+  static {
+    Object.setPrototypeOf(PooledResponse.prototype, Response.prototype);
+  }
 
-/** Makes its `Headers` and its web stream only when asked, as they cost more than the request does. */
-export class PooledResponse extends StatusOnly {
+  readonly status: number;
+  readonly statusText: string;
+  readonly ok: boolean;
+  readonly type = 'basic';
   readonly #source: Source;
   readonly #rawHeaders: Dispatcher.ResponseData['headers'];
   readonly #reader: ChunkReader | undefined;
@@ -34,7 +39,9 @@ export class PooledResponse extends StatusOnly {
   #standard: Response | undefined;
 
   constructor(answer: Dispatcher.ResponseData, source: Source) {
-    super(null, { status: answer.statusCode, statusText: answer.statusText });
+    this.status = answer.statusCode;
+    this.statusText = answer.statusText;
+    this.ok = answer.statusCode >= 200 && answer.statusCode < 300;
     this.#source = source;
     this.#rawHeaders = answer.headers;
     if (source.method === 'HEAD' || STATUSES_WITHOUT_BODY.has(answer.statusCode)) discard(answer);

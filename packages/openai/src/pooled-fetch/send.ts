@@ -1,4 +1,3 @@
-import { raceAbort } from 'kernel-filters';
 import { type Dispatcher, EnvHttpProxyAgent, getGlobalDispatcher, ProxyAgent } from 'undici';
 import { followRedirect, type PlainRequest } from './plain-request.js';
 import { PooledResponse } from './pooled-response.js';
@@ -11,15 +10,27 @@ const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy
 /** `dispatcher` is the one that a call names, as in `fetchOptions: { dispatcher }`. */
 export type Send = (request: PlainRequest, dispatcher: unknown) => Promise<Response>;
 
+function sendOnce(dispatcher: Dispatcher, request: PlainRequest): Promise<Dispatcher.ResponseData> {
+  const { url, method, headers, body, signal } = request;
+  const path = url.pathname + url.search;
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    // undici notices an abort only once it has connected.
+    signal?.addEventListener('abort', reject);
+    const options = { origin: url.origin, path, method, headers, body, signal };
+    dispatcher.request(options, (error, answer) => {
+      signal?.removeEventListener('abort', reject);
+      if (error) reject(error);
+      else resolve(answer);
+    });
+  });
+}
+
 async function sendThrough(dispatcher: Dispatcher, first: PlainRequest): Promise<Response> {
   let request = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const { url, method, headers, body, signal, redirect } = request;
-    signal?.throwIfAborted();
-    const path = url.pathname + url.search;
-    const pending = dispatcher.request({ origin: url.origin, path, method, headers, body, signal });
-    // undici notices an abort only once it has connected.
-    const answer = await (signal ? raceAbort(pending, signal) : pending);
+    const { url, method, redirect } = request;
+    const answer = await sendOnce(dispatcher, request);
     const { location } = answer.headers;
     const isRedirect = REDIRECT_STATUSES.has(answer.statusCode) && typeof location === 'string';
     if (!isRedirect || redirect === 'manual') {

@@ -31,14 +31,17 @@ function dropUnusable(body: Wire, hasTools: boolean): void {
 /** Unlike `join`, `+` copies nothing, so the text is copied just once, when it is sent. */
 function joinEncoded<Value>(values: readonly Value[], encode: (value: Value) => string): string {
   let text = '';
-  for (const value of values) text = text ? `${text},${encode(value)}` : encode(value);
+  for (let at = 0; at < values.length; at++) {
+    const encoded = encode(values[at] as Value);
+    text = at === 0 ? encoded : `${text},${encoded}`;
+  }
   return text;
 }
 
 /** Joins text that was encoded once. The SDK would encode all of it for every request. */
 export function bodyWriter({ key, toEntries, toTool }: RequestFormat): BodyWriter {
   const encodeMessage = encodeOnce((message: ChatMessage) =>
-    toJson(toEntries(message)).slice(1, -1),
+    joinEncoded(toEntries(message), toJson),
   );
   const encodeTool = encodeOnce(({ name, description, parameters }: ToolDefinition) => {
     const tool = {

@@ -1,0 +1,96 @@
+/*
+ * The SDK works out a request's URL and headers anew each time, which takes a seventh of a tool
+ * loop's CPU. Where nothing but an assignment to the client can change them, they are used again.
+ */
+
+interface RequestOptions {
+  readonly body?: unknown;
+  readonly signal?: AbortSignal | undefined;
+  readonly timeout?: number | undefined;
+}
+
+interface BuiltRequest {
+  readonly url: string;
+  readonly timeout: number;
+  readonly req: { readonly method: string; readonly headers: Headers };
+}
+
+/** The SDK's `buildRequest`. */
+export type BuildRequest = (
+  options: RequestOptions,
+  attempt: { readonly retryCount: number },
+) => BuiltRequest | Promise<BuiltRequest>;
+
+/** A request without its body and its signal. */
+interface Head {
+  readonly url: string;
+  readonly timeout: number;
+  readonly method: string;
+  readonly headers: Headers;
+  /** The values of the client's members when it was built. */
+  readonly members: readonly unknown[];
+  /** Two requests in a row had it, so it holds no id of a single request. */
+  readonly isRepeated: boolean;
+}
+
+/** These take no part in building a request. */
+const TRANSPORT_KEYS = new Set(['fetch', 'logger']);
+
+const isPrimitive = (value: unknown): boolean => Object(value) !== value;
+
+/** A function or an object among the options, such as a token provider, may give each request its own. */
+function hasFixedOptions(client: { _options?: object; fetchOptions?: unknown }): boolean {
+  const options = client._options as Record<string, unknown> | undefined;
+  if (!options || client.fetchOptions) return false;
+  for (const key in options)
+    if (!isPrimitive(options[key]) && !TRANSPORT_KEYS.has(key)) return false;
+  return true;
+}
+
+/** Neither a subclass nor a patch has replaced a method of the SDK. */
+function isUnmodified(client: object): boolean {
+  if (Object.getPrototypeOf(Object.getPrototypeOf(client)) !== Object.prototype) return false;
+  return Object.entries(client).every(
+    ([key, value]) => typeof value !== 'function' || TRANSPORT_KEYS.has(key),
+  );
+}
+
+function isCurrent({ members }: Head, client: object): boolean {
+  const now = Object.values(client);
+  return now.length === members.length && now.every((value, at) => value === members[at]);
+}
+
+const asText = (headers: Headers): string => JSON.stringify([...headers]);
+
+function toHead(built: BuiltRequest, members: readonly unknown[], last: Head | undefined): Head {
+  const { url, timeout, req } = built;
+  const isRepeated = last?.url === url && asText(last.headers) === asText(req.headers);
+  const headers = new Headers(req.headers);
+  return { url, timeout, method: req.method, headers, members, isRepeated };
+}
+
+/** Wraps `build`, for the requests of one client to one path. */
+export function reusingHeads(client: object, build: BuildRequest): BuildRequest {
+  /** By the request's own time limit, which is one of the headers. */
+  const heads = new Map<number | undefined, Head>();
+
+  return (options, attempt) => {
+    if (attempt.retryCount > 0 || !hasFixedOptions(client)) return build(options, attempt);
+    const head = heads.get(options.timeout);
+    if (head?.isRepeated && isCurrent(head, client)) {
+      const { url, timeout, method } = head;
+      // A user's `fetch` may edit the headers that it is given.
+      const headers = new Headers(head.headers);
+      return { url, timeout, req: { method, headers, body: options.body, signal: options.signal } };
+    }
+    if (!isUnmodified(client)) return build(options, attempt);
+    const members = Object.values(client);
+    const building = build(options, attempt);
+    // Early versions of openai 5 build at once, and would not await a promise.
+    if (!('then' in building)) return building;
+    return building.then((built) => {
+      heads.set(options.timeout, toHead(built, members, head));
+      return built;
+    });
+  };
+}
