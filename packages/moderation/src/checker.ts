@@ -9,28 +9,17 @@ export type ModerationCheck = (
 /** The user may read it, so it does not quote the error. */
 const CHECK_FAILED = 'The text could not be checked.';
 
-function warnOnce(): (error: unknown) => void {
-  let hasWarned = false;
-  return (error) => {
-    if (hasWarned) return;
-    hasWarned = true;
-    process.emitWarning(
-      `A moderation check failed, which blocks the run. Give moderationFilter onError to see each failure. ${String(error)}`,
-      { type: 'KernelFiltersWarning', code: 'KERNEL_FILTERS_MODERATION_FAILED' },
-    );
-  };
-}
-
 /** Runs the user's check in bounded time. Whatever goes wrong is a reason to block. */
 export class Checker {
   readonly #check: ModerationCheck;
   readonly #timeoutMs: number;
-  readonly #report: (error: unknown) => void;
+  readonly #onError: ((error: unknown) => void) | undefined;
+  #hasWarned = false;
 
-  constructor(check: ModerationCheck, timeoutMs: number, report = warnOnce()) {
+  constructor(check: ModerationCheck, timeoutMs: number, onError?: (error: unknown) => void) {
     this.#check = check;
     this.#timeoutMs = timeoutMs;
-    this.#report = report;
+    this.#onError = onError;
   }
 
   /** Rejects only when the run is aborted. */
@@ -45,12 +34,22 @@ export class Checker {
       return toReason(await raceAbort(answer, controller.signal));
     } catch (error) {
       signal.throwIfAborted();
-      this.#report(error);
+      if (this.#onError) this.#onError(error);
+      else if (!this.#hasWarned) this.#warn(error);
       return CHECK_FAILED;
     } finally {
       clearTimeout(timer);
       stopFollowing();
     }
+  }
+
+  /** Otherwise a broken check would block every run, and nobody would learn why. */
+  #warn(error: unknown): void {
+    this.#hasWarned = true;
+    process.emitWarning(
+      `A moderation check failed, which blocks the run. Give moderationFilter onError to see each failure. ${String(error)}`,
+      { type: 'KernelFiltersWarning', code: 'KERNEL_FILTERS_MODERATION_FAILED' },
+    );
   }
 
   #timeoutError(): KernelError {

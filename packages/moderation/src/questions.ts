@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { PromptRenderContext } from 'kernel-filters';
 import { LRUCache } from 'lru-cache';
 import { type Checker, isFailure } from './checker.js';
@@ -26,7 +26,7 @@ export class Questions {
     if (!question.trim()) return undefined;
     if (!context.parent?.isHosted) return this.#ask(question, context);
     this.#verdicts ??= new LRUCache({ max: REMEMBERED_QUESTIONS });
-    const key = createHash('sha256').update(question).digest('base64');
+    const key = hash('sha256', question, 'base64');
     const known = context.isReplay && this.#verdicts.get(key);
     if (known) return known.reason;
     const reason = await this.#ask(question, context);

@@ -160,6 +160,16 @@ inBothModes('moderationFilter', (mode) => {
     }
   });
 
+  test('without onError, a broken check gives one warning', async () => {
+    const warn = jest.spyOn(process, 'emitWarning').mockImplementation(() => {});
+    const { kernel } = setUp([], { check: () => Promise.reject(new Error('Down')) });
+    await mode.chat(kernel, 'Hi');
+    await mode.chat(kernel, 'Hi');
+    const warnings = warn.mock.calls.map(([message]) => message);
+    warn.mockRestore();
+    expect(warnings).toEqual([expect.stringMatching(/onError.*Down/)]);
+  });
+
   test("an abort rejects the run, and ends the check's signal", async () => {
     const controller = new AbortController();
     const [onError, signals] = [jest.fn(), []];
