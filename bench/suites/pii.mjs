@@ -61,7 +61,7 @@ const tenfold = (name, title, make, size) => ({
   title,
   ...SLOW,
   contenders: { usual: make(size), tenfold: make(10 * size) },
-  targets: [{ of: 'tenfold', to: 'usual', atMost: 15 }],
+  targets: [{ of: 'tenfold', to: 'usual', atMost: 12 }],
 });
 
 export default [

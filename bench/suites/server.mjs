@@ -44,10 +44,19 @@ const statelessTurn = (count, filterNames, isFirst) => async () => {
   };
 };
 
-const ROWS_IN_10_MB = 70_000;
+const addresses = (count) => times(count, (i) => `user${i}@example.com`);
+
+/** Tool results of 10 MB. In all but the first, nearly every character is part of a value. */
+const RESULTS = {
+  rows: () => rows(70_000),
+  'one string': () => flat(addresses(450_000).join(' ')),
+  'short rows': () => addresses(330_000).map((to) => ({ to })),
+  'deep nesting': () => times(900, String).reduce((inner) => ({ inner }), addresses(410_000)),
+  passwords: () => flat(times(480_000, (i) => `password=Zq${i}x!Kp`).join('\n')),
+};
 
 function stringifying() {
-  const data = rows(ROWS_IN_10_MB);
+  const data = RESULTS.rows();
   return () => {
     const start = performance.now();
     assert.ok(JSON.stringify(data).length > 1e7);
@@ -55,31 +64,45 @@ function stringifying() {
   };
 }
 
-/** The longest time between two turns of the event loop, in a run whose tool returns 10 MB. */
-const longestStall = (filterNames) => async () => {
-  const { ChatHistory } = await import('kernel-filters');
-  const json = JSON.stringify(rows(ROWS_IN_10_MB));
-  let result;
-  let edition = 0;
-  const kernel = await kernelWith(filterNames, () => result);
-  return async () => {
-    result = JSON.parse(renew(json, ++edition));
-    globalThis.gc();
-    let isDone = false;
-    let longest = 0;
-    let last = performance.now();
-    const run = kernel
-      .chat(`Who ordered ${edition}?`, { history: new ChatHistory(), state })
-      .finally(() => (isDone = true));
-    do {
-      await new Promise(setImmediate);
-      longest = Math.max(longest, performance.now() - last);
-      last = performance.now();
-    } while (!isDone);
-    assert.equal((await run).value, 'Done.');
-    return longest;
+/**
+ * The longest time between two turns of the event loop, in a run whose tool returns 10 MB. With
+ * `isLoaded`, it is the turn after that one, on a history that was saved and loaded in between.
+ */
+const longestStall =
+  (filterNames, shape = 'rows', isLoaded = false) =>
+  async () => {
+    const { ChatHistory } = await import('kernel-filters');
+    const json = JSON.stringify(RESULTS[shape]());
+    assert.ok(json.length > 1e7);
+    let result;
+    let edition = 0;
+    const kernel = await kernelWith(filterNames, () => result);
+    async function savedTurn() {
+      const history = new ChatHistory();
+      result = JSON.parse(json);
+      await kernel.chat('Who ordered?', { history, state });
+      return JSON.stringify(history);
+    }
+    const saved = isLoaded ? await savedTurn() : JSON.stringify(new ChatHistory());
+    return async () => {
+      const history = ChatHistory.fromJSON(JSON.parse(saved));
+      result = isLoaded ? SENTENCES[0] : JSON.parse(renew(json, ++edition));
+      globalThis.gc();
+      let isDone = false;
+      let longest = 0;
+      let last = performance.now();
+      const run = kernel
+        .chat(`Who ordered ${edition}?`, { history, state })
+        .finally(() => (isDone = true));
+      do {
+        await new Promise(setImmediate);
+        longest = Math.max(longest, performance.now() - last);
+        last = performance.now();
+      } while (!isDone);
+      assert.equal((await run).value, 'Done.');
+      return longest;
+    };
   };
-};
 
 const STALLERS = {
   'no filter': [],
@@ -96,6 +119,14 @@ const STALLERS = {
     'time-out',
     'moderation',
   ],
+};
+
+const DENSE = {
+  'one string': longestStall(['masking'], 'one string'),
+  'short rows': longestStall(['masking'], 'short rows'),
+  'deep nesting': longestStall(['masking'], 'deep nesting'),
+  passwords: longestStall(['masking'], 'passwords'),
+  'a loaded history': longestStall(['masking'], 'one string', true),
 };
 
 const IN_FLIGHT = 100;
@@ -132,7 +163,7 @@ export default [
     targets: [
       { of: 'masking and flow', to: 'bare' },
       { of: 'the same, first in the process', to: 'bare' },
-      { of: 'the same, 2,000 messages', to: 'masking and flow', atMost: 15 },
+      { of: 'the same, 2,000 messages', to: 'masking and flow', atMost: 12 },
       { of: 'trim', to: 'bare' },
       { of: 'moderation', to: 'bare' },
     ],
@@ -151,6 +182,16 @@ export default [
       ),
     },
     targets: Object.keys(STALLERS).map((of) => ({ of, to: 'JSON.stringify', atMost: 3 })),
+  },
+  {
+    name: 'stall-dense',
+    title: "masking's longest stall on 10 MB that is nearly all values, each a different one",
+    measure: 'own',
+    unit: 'ms',
+    warmUps: 0,
+    batches: 3,
+    contenders: { 'JSON.stringify': stringifying, ...DENSE },
+    targets: Object.keys(DENSE).map((of) => ({ of, to: 'JSON.stringify', atMost: 3 })),
   },
   {
     name: 'audit',
