@@ -20,10 +20,13 @@ export const PII_TYPES = [
 export type PiiType = (typeof PII_TYPES)[number];
 
 /** Offsets are UTF-16, as for `text.slice(start, end)`. */
-export interface PiiSpan<Type extends string = string> {
-  readonly type: Type;
+export interface Range {
   readonly start: number;
   readonly end: number;
+}
+
+export interface PiiSpan<Type extends string = string> extends Range {
+  readonly type: Type;
 }
 
 /** A span on its way from a detector to the filter. */
@@ -32,14 +35,18 @@ export interface FoundSpan<Type extends string = string> extends PiiSpan<Type> {
   readonly isSure?: true;
 }
 
-/** Sorts spans and joins those that overlap, so that no part of either shows. Lowest rank names it. */
+/**
+ * Sorts spans and joins those that overlap, so that no part of either shows. Lowest rank names it.
+ * They are added to `merged`, whose spans must start before them.
+ */
 export function mergeSpans<Type extends string>(
   spans: FoundSpan<Type>[],
   rank: (type: Type) => number,
+  merged: FoundSpan<Type>[] = [],
 ): FoundSpan<Type>[] {
-  if (spans.length < 2) return spans;
-  const merged: FoundSpan<Type>[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+  const sorted =
+    spans.length < 2 ? spans : spans.toSorted((a, b) => a.start - b.start || b.end - a.end);
+  for (const span of sorted) {
     const last = merged.at(-1);
     if (!last || span.start >= last.end) {
       merged.push(span);
@@ -52,47 +59,28 @@ export function mergeSpans<Type extends string>(
   return merged;
 }
 
-/** Leaves out each span that overlaps one of `others` and yields to it. Both lists are merged ones. */
-export function without<Span extends PiiSpan>(
-  spans: Span[],
-  others: readonly PiiSpan[],
-  yields: (span: PiiSpan, other: PiiSpan) => boolean,
-): Span[] {
-  let next = 0;
-  return spans.filter((span) => {
-    while ((others[next]?.end ?? Infinity) <= span.start) next++;
-    const other = others[next];
-    return !other || other.start >= span.end || !yields(span, other);
-  });
-}
-
-/** Visits each match of a global pattern. Unlike `matchAll`, it does not copy the pattern. */
-export function eachMatch(
-  pattern: RegExp,
-  text: string,
-  visit: (match: RegExpExecArray) => void,
-): void {
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    if (match[0] === '') pattern.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
-    else visit(match);
+/** The first of some ranges that ends after an offset. They are in order, and do not overlap. */
+export function rangeFrom<Found extends Range>(
+  ranges: readonly Found[],
+  offset: number,
+): Found | undefined {
+  let low = 0;
+  for (let high = ranges.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle] as Found).end <= offset) low = middle + 1;
+    else high = middle;
   }
+  return ranges[low];
 }
 
-/** What a sticky pattern matches at an offset, or `''`. */
-export function matchAt(pattern: RegExp, text: string, at: number): string {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0] ?? '';
-}
+export const isWithin = (inner: Range, outer: Range): boolean =>
+  inner.start >= outer.start && inner.end <= outer.end;
 
-/** What the first group of a sticky look-behind matches at an offset, or `''`. */
-export function matchBefore(pattern: RegExp, text: string, at: number): string {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[1] ?? '';
-}
-
-/** Whether a sticky pattern, usually a look-around, holds at an offset. */
-export function holdsAt(pattern: RegExp, text: string, at: number): boolean {
-  pattern.lastIndex = at;
-  return pattern.test(text);
+/** The first of `others` that overlaps a range. They are in order, and do not overlap each other. */
+export function overlapOf<Found extends Range>(
+  { start, end }: Range,
+  others: readonly Found[],
+): Found | undefined {
+  const other = rangeFrom(others, start);
+  return other && other.start < end ? other : undefined;
 }

@@ -26,7 +26,7 @@ inBothModes('actions', (mode) => {
     const result = await mode.chat(kernel, `${API_KEY} ${SSN} ${ANN}`, { history });
     expect(result.value).toBe(`<SECRET_1> <US_SSN_1> ${ANN}`);
     expect(history.messages.map(({ content }) => content)).toEqual([result.value, result.value]);
-    expect(Object.values(history.metadata.pii.placeholders)).toEqual(['<EMAIL_1>']);
+    expect(history.metadata.pii.placeholders.map(({ name }) => name)).toEqual(['<EMAIL_1>']);
     const next = await mode.chat(kernel, `${API_KEY}2`, { history: reload(history) });
     expect(next.value).toBe('<SECRET_2>');
   });

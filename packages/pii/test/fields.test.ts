@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { maskPii } from 'kernel-filters/pii';
 import { call, echo, reload, setUp } from './set-up.js';
 
@@ -34,4 +35,19 @@ test("a field's value is restored, and stays hidden without its key", async () =
   expect((await kernel.chat('Who?', { history })).value).toBe('It is k-71');
   expect((await kernel.chat('k-71?', { history: reload(history) })).value).toBe('k-71?');
   expect(wire()).not.toContain('k-71');
+});
+
+test("no cell of a table moves the named column's value out of reach", () => {
+  const cell = fc.string({ unit: fc.constantFrom(...'a ,;|\t"\n\''.split('')), maxLength: 5 });
+  const table = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(table, fc.constantFrom(',', ';', '\t'), fc.boolean(), (rows, delimiter, inJson) => {
+      const quote = (text) =>
+        text.includes(delimiter) || /["\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+      const lines = rows.map(([before, after], i) => [quote(before), `k-7${i}`, quote(after)]);
+      const csv = [['a', 'staffNo', 'b'], ...lines].map((row) => row.join(delimiter)).join('\n');
+      expect(maskPii(inJson ? JSON.stringify({ csv }) : csv, { fields })).not.toContain('k-7');
+    }),
+    { seed: 3, numRuns: 200 },
+  );
 });

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { RichContent } from 'kernel-filters';
 import { inBothModes } from '../../core/test/modes.js';
 import { API_KEY } from './secrets.js';
@@ -42,6 +43,7 @@ inBothModes('files', (mode) => {
     ['a PDF', file('application/pdf', '%PDF-1.4')],
     ['a PDF that is called text', file('text/plain', '%PDF-1.4')],
     ['UTF-16 that does not say so', file('text/plain', Buffer.from(ANN, 'utf16le'))],
+    ['ASCII that is called UTF-16', file('text/plain;charset=utf-16', `${ANN}.`)],
     ['Latin-1 that does not say so', file('text/plain', Buffer.from(TEXT, 'latin1'))],
     ['a link', { type: 'file', mediaType: 'text/plain', url: 'https://a.example/notes.txt' }],
   ])('%s is treated as an image is', async (_, part) => {
@@ -57,4 +59,24 @@ inBothModes('files', (mode) => {
     expect((await mode.chat(kernel, 'Never mind', { history })).status).toBe('completed');
     expect(wire()).not.toContain(part.url);
   });
+});
+
+test('however a data: URL is written, its value is masked or the request is blocked', async () => {
+  const parameters = fc.subarray([';charset=utf-8', ';charset=utf-16', ';charset=x', ';a=b']);
+  const noise = fc.string({ unit: fc.constantFrom(...'=%,; \nA2é\0'.split('')), maxLength: 3 });
+  const cases = fc.record({ parameters, noise, at: fc.nat(40), isBase64: fc.boolean() });
+  await fc.assert(
+    fc.asyncProperty(cases, async ({ parameters, noise, at, isBase64 }) => {
+      const data = isBase64 ? btoa(`Hi ${ANN} and bye`) : encodeURIComponent(`Hi ${ANN} and bye`);
+      const head = `data:text/plain${parameters.join('')}${isBase64 ? ';base64' : ''}`;
+      const url = `${head},${data.slice(0, at)}${noise}${data.slice(at)}`;
+      const { kernel, model, seen } = setUp(['ok']);
+      const { status } = await kernel.chat([{ type: 'file', mediaType: 'text/plain', url }]);
+      expect(model.requests).toHaveLength(status === 'blocked' ? 0 : 1);
+      if (status === 'blocked') return;
+      const decoded = await fetch(seen()[0][0].url).then((response) => response.text(), String);
+      expect(decoded).not.toContain(ANN);
+    }),
+    { seed: 3, numRuns: 150 },
+  );
 });

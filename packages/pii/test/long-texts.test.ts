@@ -1,11 +1,18 @@
-import { expect, test } from '@jest/globals';
+import { afterEach, expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';
 import { detectPii, maskPii, piiMasker } from 'kernel-filters/pii';
 import { PRIVATE_KEY } from './secrets.js';
-import { ANN, CARD, call, setUp } from './set-up.js';
+import { ANN, CARD, call, reload, setUp } from './set-up.js';
 
 const rows = (count, row) => Array.from({ length: count }, (_, i) => row(i));
 const FILLER = 'nothing to see here. ';
+
+/** Work is sliced by the clock. With this one, it is sliced alike on any machine. */
+function useSlowClock() {
+  let now = 0;
+  jest.spyOn(performance, 'now').mockImplementation(() => now++);
+}
+afterEach(() => void jest.restoreAllMocks());
 
 test('a value is hidden wherever a long text is cut', () => {
   const values = `${ANN} ${CARD} phone: 467 3395 ${PRIVATE_KEY} `;
@@ -29,6 +36,7 @@ test.each([
 test('other work goes on while a long result is masked, and an abort ends it', async () => {
   const data = rows(10_000, (i) => ({ email: `user${i}@example.com`, note: FILLER }));
   const { kernel, seen } = setUp([call('read'), 'ok', call('read')], {}, data);
+  useSlowClock();
   let ticks = 0;
   let onTick = () => {};
   let timer = setImmediate(function tick() {
@@ -47,6 +55,34 @@ test('other work goes on while a long result is masked, and an abort ends it', a
     clearImmediate(timer);
   }
 }, 30_000);
+
+test('an aborted turn keeps its short messages, and does not stop to read a long one', async () => {
+  const abort = new AbortController();
+  const long = `${FILLER.repeat(20_000)}password: Tr0ub4dor-x9`;
+  const { kernel, history, seen } = setUp([call('read'), 'ok'], {}, long);
+  kernel.chatCompletionFilters.push((context, next) =>
+    context.requestSequenceIndex === 1 ? abort.abort(new Error('Stop')) : next(context),
+  );
+  useSlowClock();
+  await expect(kernel.chat(ANN, { history, signal: abort.signal })).rejects.toThrow('Stop');
+  expect(history.messages.map(({ content }) => content)).toEqual([ANN, '', '(withheld)']);
+  // Only the end of the long message would have shown what this word is.
+  await kernel.chat('Tr0ub4dor-x9', { history });
+  expect(seen().at(-1)).toBe('Tr0ub4dor-x9');
+});
+
+test('each of very many values keeps its placeholder, also after a reload', async () => {
+  const addresses = rows(34_000, (i) => `u${i}@b.co`);
+  const answer = 'EMAIL_1 EMAIL_2 <EMAIL_34000>';
+  const script = [call('read'), answer, 'ok'];
+  const { kernel, history, seen } = setUp(script, {}, `${addresses.join(' ')} var EMAIL_2`);
+  expect((await kernel.chat('hi', { history })).value).toBe('u0@b.co EMAIL_2 u33999@b.co');
+  const loaded = reload(history);
+  loaded.splice(1, 2);
+  await kernel.chat(`u33999@b.co ${ANN}`, { history: loaded });
+  expect(seen().at(-1)).toBe('<EMAIL_34000> <EMAIL_34001>');
+  expect(loaded.metadata.pii.placeholders).toHaveLength(3);
+});
 
 const PIECES = String.raw`"id": \" \n \u00e9 \u0 null -1.5e3 4111111111111111 ${ANN}`
   .split(' ')

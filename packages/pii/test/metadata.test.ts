@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { ChatHistory, kernelFunction, promptFunction } from 'kernel-filters';
 import { inBothModes } from '../../core/test/modes.js';
 import { ANN, BOB, call, pauseCalls, reload, SSN, setUp } from './set-up.js';
@@ -101,7 +102,7 @@ test.each([
   const { value } = await kernel.chat('di@example.com', { history });
   expect([seen(), value]).toEqual([['<EMAIL_3>', 'ok', '<EMAIL_4>'], `<EMAIL_2> ${BOB}`]);
   history.reset();
-  expect(JSON.stringify(history.metadata)).not.toMatch(/"[\w-]{16}":/);
+  expect(JSON.stringify(history.metadata)).not.toMatch(/"[\w-]{16}"/);
 });
 
 test('hashes of messages that were cut from the saved JSON go at the next request', async () => {
@@ -139,6 +140,7 @@ test.each([
   ['history-v1', {}],
   ['history-v1', { secret: SECRET }],
   ['history-v2', { secret: SECRET }],
+  ['history-v3', { secret: SECRET }],
 ])('%s keeps its placeholders, repeats and reasoning (%j)', async (name, options) => {
   let history = ChatHistory.fromJSON(fixture(name));
   const { providerData } = history.at(0);
@@ -160,7 +162,9 @@ test.each([
 });
 
 test.each([
-  { version: 3, salt: 's' },
+  { version: 4, salt: 's' },
+  { version: 3, salt: 's', placeholders: [{ hash: 'a', name: 'Ann' }] },
+  { version: 3, salt: 's', redacted: [{ hash: 'a', name: '<SECRET_1>' }] },
   { version: 1, salt: 7 },
   { version: 2, salt: 's', redacted: { a: 1 } },
   'text',
@@ -170,4 +174,33 @@ test.each([
     code: 'invalid-history',
   });
   expect(history.metadata.pii).toEqual(pii);
+});
+
+test.each(['history-v2', 'history-v3'])('%s still knows its redacted password', async (name) => {
+  const { kernel, seen } = setUp(ok, { secret: SECRET });
+  await kernel.chat(`Try ${PASSWORD}`, { history: ChatHistory.fromJSON(fixture(name)) });
+  expect(seen().at(-1)).toBe('Try <SECRET_1>');
+});
+
+test('damaged metadata is refused by name, or else the request is still masked', async () => {
+  const names = fc.constantFrom('history-v1', 'history-v2', 'history-v3');
+  const paths = fc.array(fc.nat(), { minLength: 1, maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(names, paths, fc.jsonValue({ maxDepth: 1 }), async (name, path, damage) => {
+      const saved = fixture(name);
+      let [holder, key] = [saved.metadata, 'pii'];
+      for (const step of path) {
+        const keys = typeof holder[key] === 'object' ? Object.keys(holder[key]) : [];
+        if (keys.length > 0) [holder, key] = [holder[key], keys[step % keys.length]];
+      }
+      holder[key] = damage;
+      const { kernel, wire } = setUp(ok, { secret: SECRET });
+      const history = ChatHistory.fromJSON(saved);
+      const { status, code } = await kernel.chat(ANN, { history }).catch((error) => error);
+      expect(['completed', 'invalid-history']).toContain(status ?? code);
+      expect(wire()).not.toMatch(/ann@|cy@/);
+      if (status) expect((await kernel.chat('hi', { history: reload(history) })).value).toBe('ok');
+    }),
+    { seed: 3, numRuns: 150 },
+  );
 });

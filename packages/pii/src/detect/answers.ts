@@ -1,4 +1,5 @@
-import { eachMatch, type FoundSpan, matchAt, type PiiType } from '../span.js';
+import { eachMatch, matchAt } from '../patterns.js';
+import type { FoundSpan, PiiType } from '../span.js';
 import { scanText } from './detectors.js';
 import { kindsIn, type LabelKind } from './labels.js';
 import type { Scan } from './scan.js';
@@ -25,6 +26,20 @@ const LEADS: Partial<Record<LabelKind, readonly [string, ...PiiType[]]>> = {
 /** A label reaches no further into a reply. */
 const MAX_LENGTH = 200;
 
+const SENTENCE_END = /[.?!]\s+/g;
+
+/** The last sentence that ends with a question mark, or else the last of all. */
+function lastQuestion(said: string): string {
+  const text = said.trim().slice(-2 * MAX_LENGTH);
+  let asked = '';
+  let start = 0;
+  eachMatch(SENTENCE_END, text, ({ 0: mark, index }) => {
+    if (mark[0] === '?') asked = text.slice(start, index + 1);
+    start = index + mark.length;
+  });
+  return asked && !text.endsWith('?') ? asked : text.slice(start);
+}
+
 /** Runs `find` on a reply, once with each label of the question in front of it. */
 export function findInAnswer(
   question: string,
@@ -32,12 +47,7 @@ export function findInAnswer(
   find: (text: string) => FoundSpan<PiiType>[],
 ): FoundSpan<PiiType>[] {
   if (reply.length > MAX_LENGTH) return [];
-  const sentences = question
-    .trim()
-    .slice(-2 * MAX_LENGTH)
-    .split(/(?<=[.?!])\s+/);
-  const asked = sentences.findLast((sentence) => sentence.endsWith('?')) ?? sentences.at(-1) ?? '';
-  return [...kindsIn(asked)].flatMap((kind) => {
+  return [...kindsIn(lastQuestion(question))].flatMap((kind) => {
     const entry = LEADS[kind];
     if (!entry) return [];
     const [lead, ...types] = entry;

@@ -1,10 +1,9 @@
-import { eachMatch, holdsAt, matchAt } from '../span.js';
+import { eachMatch, groupsAt, holdsAt, matchAt } from '../patterns.js';
+import type { Range } from '../span.js';
 import { type Label, labelAfter } from './labels.js';
 import type { Scan } from './scan.js';
-import { wordSet } from './vocabulary.js';
+import { months } from './vocabulary.js';
 import { LETTER, plainWord, wordBefore } from './words.js';
-
-export const months = wordSet(({ months }) => months);
 
 const DAY = String.raw`\d\d?(?:st|nd|rd|th|er|[º°.e])?`;
 const YEAR = String.raw`(?:(?:1[89]|20)\d\d|'?\d\d)(?!\d)`;
@@ -20,16 +19,15 @@ const MAX_DISTANCE = 4;
 const NUMBER = /\d(?<![\d_]\d)/g;
 const MONTH_GAP = /^\.?(?:[ /-]| de )$/;
 
-function dateAt(text: string, at: number): [start: number, end: number] | undefined {
+function dateAt(text: string, at: number): Range | undefined {
   const month = wordBefore(text, Math.max(0, at - 5), at);
   if (month && months().has(month.plain) && MONTH_GAP.test(text.slice(month.end, at))) {
-    return [month.start, at + matchAt(AFTER_MONTH, text, at).length];
+    return { start: month.start, end: at + matchAt(AFTER_MONTH, text, at).length };
   }
-  DAY_FIRST.lastIndex = at;
-  const [spelt, name = ''] = DAY_FIRST.exec(text) ?? [];
-  if (spelt && months().has(plainWord(name))) return [at, at + spelt.length];
+  const [spelt, name = ''] = groupsAt(DAY_FIRST, text, at);
+  if (spelt && months().has(plainWord(name))) return { start: at, end: at + spelt.length };
   const date = matchAt(NUMERIC, text, at) || matchAt(YEAR_ALONE, text, at);
-  return date ? [at, at + date.length] : undefined;
+  return date ? { start: at, end: at + date.length } : undefined;
 }
 
 /** "Born in Leeds on" still labels a date. "Born in 1980, she joined on" does not. */
@@ -53,16 +51,18 @@ const isCalledBirthAfter = (text: string, start: number, end: number): boolean =
 export function findBirthDates(scan: Scan): void {
   const { text } = scan;
   eachMatch(NUMBER, text, ({ index }) => {
-    const [start, end] = dateAt(text, index) ?? [];
-    if (start === undefined || end === undefined) return;
+    const date = dateAt(text, index);
+    if (!date) return;
+    const { start, end } = date;
+    const isWhole = end - start > 5;
     NUMBER.lastIndex = Math.max(end, index + 1);
-    if (end - start > 5 && isCalledBirthAfter(text, start, end) && scan.code.at(start) !== 'code') {
+    if (isWhole && isCalledBirthAfter(text, start, end) && scan.code.at(start) !== 'code') {
       scan.add('DATE_OF_BIRTH', start, end);
       return;
     }
     // "Birth date" and "fecha de nacimiento" each hold the plain word for a date.
     const label = scan
-      .labelsAt(start, end - start > 5 ? MAX_DISTANCE : 0)
+      .labelsAt(start, isWhole ? MAX_DISTANCE : 0)
       .find(({ kind, written }) =>
         kind === 'AMOUNT' ? !/^(?:dat|fecha)/i.test(written) : kind === 'DATE_OF_BIRTH',
       );

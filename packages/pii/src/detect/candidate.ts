@@ -1,4 +1,4 @@
-import { holdsAt } from '../span.js';
+import { holdsAt } from '../patterns.js';
 import type { Label, LabelKind } from './labels.js';
 import type { Scan } from './scan.js';
 
@@ -55,7 +55,7 @@ export class Candidate {
     this.start = start;
     this.end = start + written.length;
     this.written = written;
-    this.digits = written.replace(/\D/g, '');
+    this.digits = written.replace(/\D+/g, '');
     this.#scan = scan;
   }
 

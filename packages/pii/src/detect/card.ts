@@ -1,4 +1,4 @@
-import { holdsAt } from '../span.js';
+import { holdsAt } from '../patterns.js';
 import type { Candidate } from './candidate.js';
 
 /** Issuers' prefixes with their usual lengths. */

@@ -1,4 +1,4 @@
-import { holdsAt, matchAt } from '../span.js';
+import { holdsAt, matchAt, matchBefore } from '../patterns.js';
 import type { Scan } from './scan.js';
 
 /** Scripts written without spaces, where the words around an address touch it. */
@@ -34,8 +34,7 @@ export function findEmails(scan: Scan): void {
     const host = matchAt(ASCII_DOMAIN, text, at + 1) || matchAt(DOMAIN, text, at + 1);
     const domain = host.replace(FILE_ENDING, '').replace(NEXT_SENTENCE, '');
     if (!domain.includes('.') || VERSION.test(domain)) continue;
-    LOCAL_PART.lastIndex = at;
-    const local = LOCAL_PART.exec(text)?.[1]?.replace(BEFORE_ADDRESS, '');
+    const local = matchBefore(LOCAL_PART, text, at).replace(BEFORE_ADDRESS, '');
     if (!local || holdsAt(GIT_REMOTE, text, at) || holdsAt(URL_PASSWORD, text, at)) continue;
     if (RESERVED.test(domain) && scan.code.isSampleAt(at)) continue;
     scan.add('EMAIL', at - local.length, at + 1 + domain.length);

@@ -1,4 +1,4 @@
-import { eachMatch, matchAt, matchBefore } from '../span.js';
+import { eachMatch, matchAt, matchBefore } from '../patterns.js';
 import { isLabel, type LabelKind, labelOfKey, TEXT_KINDS } from './labels.js';
 import type { Heading, Scan } from './scan.js';
 
@@ -11,7 +11,8 @@ export interface Field {
   readonly isDelimited: boolean;
 }
 
-const SEPARATOR = /[:=>|\t]| - /g;
+/** The hyphen stands between spaces. V8 finds it far sooner than the space before it. */
+const SEPARATOR = /[:=>|\t]|-(?<= -)(?= )/g;
 /** What stands between a key's last letter and the separator. */
 const KEY_CLOSER =
   /(?<=([a-z"']?["'],?\s{1,16}"?value"? ?|[ "'*\]]{0,24}(?:<\/(?:t[dh]|dt|strong|b|label|span)>?)?))/y;
@@ -22,8 +23,7 @@ const REST_OF_LINE = /[^\r\n\t|<"]{1,200}/y;
 const AFTER_CLOSING_TAG = /<\/[\w:-]{1,40}$/;
 
 function keyEndBefore(text: string, separator: number): number {
-  KEY_CLOSER.lastIndex = separator;
-  const closer = KEY_CLOSER.exec(text)?.[1] ?? '';
+  const closer = matchBefore(KEY_CLOSER, text, separator);
   return separator - closer.length + (/^[a-z]/.test(closer) ? 1 : 0);
 }
 
@@ -31,7 +31,9 @@ const KEY_ON_FORM = /(?<=^[ *-]{0,8}(\p{Lu}\p{L}{1,24}(?:[ ,/]{1,3}\p{L}{1,24}){
 
 /** A form's key may start with the word that counts, as in "Street and number". */
 function kindOfLongKey(text: string, keyEnd: number): LabelKind | undefined {
-  const [first = ''] = matchBefore(KEY_ON_FORM, text, keyEnd).split(/[ ,/]/, 1);
+  const key = matchBefore(KEY_ON_FORM, text, keyEnd);
+  if (!key) return undefined;
+  const [first = ''] = key.split(/[ ,/]/, 1);
   const kind = labelOfKey(first, 0, first.length);
   if (kind === 'PERSON') return 'NAME';
   return kind === 'STREET' || kind === 'ADDRESS' ? 'ADDRESS' : undefined;
@@ -79,8 +81,8 @@ function besideGivenName(text: string, field: Field, neighbours: (Field | undefi
 export function findFields(scan: Scan): Field[] {
   const { text } = scan;
   const fields: Field[] = [];
-  eachMatch(SEPARATOR, text, ({ 0: separator, index }) => {
-    const field = fieldAt(text, separator, index);
+  eachMatch(SEPARATOR, text, ({ 0: mark, index }) => {
+    const field = mark === '-' ? fieldAt(text, ' - ', index - 1) : fieldAt(text, mark, index);
     if (field) fields.push(field);
   });
   for (const { meaning: kind, start, end } of scan.cells) {

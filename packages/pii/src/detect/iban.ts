@@ -1,5 +1,5 @@
 import { countrySpecs, ValidationErrorsIBAN, validateIBAN } from 'ibantools';
-import { eachMatch, holdsAt, matchAt } from '../span.js';
+import { eachMatch, holdsAt, matchAt } from '../patterns.js';
 import type { Scan } from './scan.js';
 
 /** The check digits, which are quicker to find than the country's letters before them. */

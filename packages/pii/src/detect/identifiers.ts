@@ -1,5 +1,6 @@
-import { eachMatch, holdsAt, matchAt, matchBefore, type PiiType } from '../span.js';
-import { isLabel, type Label, labelAfter, TEXT_KINDS, type LabelKind } from './labels.js';
+import { eachMatch, holdsAt, matchAt, matchBefore } from '../patterns.js';
+import type { PiiType } from '../span.js';
+import { isLabel, type Label, labelAfter, type LabelKind, TEXT_KINDS } from './labels.js';
 import type { Scan } from './scan.js';
 import { isMerelyCode } from './tagged-codes.js';
 
@@ -91,24 +92,19 @@ function fits(value: string, { kind, written, distance, gap, isDirect }: Label):
   const isKey = isDirect && (written === '' || /[:=#>|]/.test(gap));
   const isEverydayWord = written.length <= 3 && written !== written.toUpperCase() && !isKey;
   if (isEverydayWord && /^[-_]|\//.test(gap)) return false;
-  if (kind === 'PIN')
-    return (
-      distance === 0 &&
-      /^\d{3,8}$/.test(value) &&
-      !/\d/.test(gap) &&
-      (!isEverydayWord || written.startsWith('c') || digits > 3)
-    );
-  if (kind === 'POSTCODE')
-    return (
-      (distance === 0 || WITH_TOWN.test(gap)) &&
-      !/\d/.test(gap) &&
-      (!isEverydayWord || digits === 5)
-    );
+  if (kind === 'PIN') {
+    const isLongEnough = !isEverydayWord || written.startsWith('c') || digits > 3;
+    return distance === 0 && /^\d{3,8}$/.test(value) && !/\d/.test(gap) && isLongEnough;
+  }
+  if (kind === 'POSTCODE') {
+    const isNear = (distance === 0 || WITH_TOWN.test(gap)) && !/\d/.test(gap);
+    return isNear && (!isEverydayWord || digits === 5);
+  }
   if (digits < (length >= 8 ? 1 : 3) || length > 34 || DATE_OR_AMOUNT.test(value)) return false;
   if (digits < 3 && /[a-z]/.test(value)) return false;
   if (/\d{3}/.test(gap)) return distance <= 1 && length >= 7 && LIST_GAP.test(gap);
-  if (distance === 0)
-    return length >= (isEverydayWord ? 7 : isKey || (isDirect && /[A-Z]{2}/.test(written)) ? 5 : 6);
+  if (distance === 0 && isEverydayWord) return length >= 7;
+  if (distance === 0) return length >= (isKey || (isDirect && /[A-Z]{2}/.test(written)) ? 5 : 6);
   if (isEverydayWord || SENTENCE_END.test(gap) || gap.includes('\n')) return false;
   return distance <= (kind === 'ACCOUNT_ID' ? 3 : MAX_DISTANCE) && length >= MIN_DISTANT_LENGTH;
 }
@@ -143,6 +139,13 @@ function takeByLayout(scan: Scan, start: number, end: number): void {
   if (type && scan.code.at(start) !== 'code') scan.add(type, start, end);
 }
 
+/** The letters that belong to a number although a space parts them, as in "AB 123456". */
+function spacedPrefix(text: string, start: number, digits: string): string {
+  const spaced = matchBefore(SPACED_PREFIX, text, start);
+  if (!spaced || NO_PREFIX.test(spaced) || isLabel(spaced)) return '';
+  return spaced.indexOf(' ') <= 3 || digits.includes(' ') ? spaced : '';
+}
+
 const TAG = /(?<=\b([A-Z]{3,12})-)/y;
 
 /** Inside a hash, base64 data or a path. */
@@ -162,21 +165,13 @@ export function findIdentifiers(scan: Scan): void {
     if (end - start < 3 || holdsAt(WITH_UNIT, text, start) || holdsAt(BEFORE_UNIT, text, end))
       return;
     if (holdsAt(AFTER_DATA, text, start) || holdsAt(BEFORE_DATA, text, end)) return;
-    const spaced = text.slice(start - matchBefore(SPACED_PREFIX, text, start).length, start);
-    if (
-      spaced &&
-      !NO_PREFIX.test(spaced) &&
-      !isLabel(spaced) &&
-      (spaced.indexOf(' ') <= 3 || digits.includes(' '))
-    )
-      start -= spaced.length;
-    const hasOwnLabel =
-      /^[A-Z]{3}/.test(text.slice(start, index)) && isLabel(text.slice(start, index));
+    start -= spacedPrefix(text, start, digits).length;
     const tag = matchBefore(TAG, text, index);
     if (tag && isMerelyCode(tag, digits)) return;
     if (takeLabelled(scan, start, end)) return;
     // As in "MRN12345" and "ACC-12345".
-    if (hasOwnLabel && takeLabelled(scan, index, end)) return;
+    const letters = text.slice(start, index);
+    if (/^[A-Z]{3}/.test(letters) && isLabel(letters) && takeLabelled(scan, index, end)) return;
     takeByLayout(scan, start, end);
   });
 }

@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { eachMatch, holdsAt, matchAt } from '../span.js';
+import { eachMatch, holdsAt, matchAt, matchBefore } from '../patterns.js';
 import type { Scan } from './scan.js';
 
 const DOTTED = /\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\d)/g;
@@ -53,12 +53,12 @@ const TAIL = /[\da-f:]{0,45}(?:(?:\.\d{1,3}){3})?/iy;
 const WORD = /\w/;
 /** `a[1::2]`, `dead::beef` and a key's fingerprint have the syntax too. */
 const HAS_LONG_GROUP = /^(?=.*\d).*[\da-f]{3}/i;
+const LOOPBACK = /^(?:0{0,4}:){2,7}0{0,3}1?$|ffff:127\./i;
 
 export function findIPv6(scan: Scan): void {
   const { text } = scan;
   eachMatch(COLONS, text, ({ index }) => {
-    HEAD.lastIndex = index;
-    const head = HEAD.exec(text)?.[1] ?? '';
+    const head = matchBefore(HEAD, text, index);
     const tail = matchAt(TAIL, text, index);
     COLONS.lastIndex = index + tail.length;
     const start = index - head.length;
@@ -70,18 +70,10 @@ export function findIPv6(scan: Scan): void {
     }
     const whole = head + tail;
     const address = [whole, whole.replace(/:\w{0,5}$/, '')].find(isIPv6);
-    if (
-      !address ||
-      WORD.test(text[start + address.length] ?? '') ||
-      (/\w\[/.test(before) && address.length < 10)
-    )
-      return;
-    if (!HAS_LONG_GROUP.test(address)) return;
-    if (
-      /^(?:0{0,4}:){2,7}0{0,3}1?$|ffff:127\./i.test(address) ||
-      isNobodysInCode(scan, start, address)
-    )
-      return;
-    scan.add('IP_ADDRESS', start, start + address.length);
+    if (!address || WORD.test(text[start + address.length] ?? '')) return;
+    const isIndex = /\w\[/.test(before) && address.length < 10;
+    if (isIndex || !HAS_LONG_GROUP.test(address) || LOOPBACK.test(address)) return;
+    if (!isNobodysInCode(scan, start, address))
+      scan.add('IP_ADDRESS', start, start + address.length);
   });
 }

@@ -1,4 +1,4 @@
-import { eachMatch, holdsAt } from '../span.js';
+import { eachMatch, groupsAt, holdsAt } from '../patterns.js';
 import type { LabelKind } from './languages/language.js';
 import { lazy, type Phrase, Phrases, wordSet } from './vocabulary.js';
 import { plainWord, type Word, wordAfter, wordBefore } from './words.js';
@@ -131,8 +131,7 @@ function isFirst(label: string, words: string): boolean {
 
 /** As in "4471 (passport)", "4471 als Kundennummer" and "4471 is my account number". */
 export function labelAfter(text: string, end: number): Label | undefined {
-  LABEL_AFTER.lastIndex = end;
-  const [, aside, stated, used] = LABEL_AFTER.exec(text) ?? [];
+  const [, aside, stated, used] = groupsAt(LABEL_AFTER, text, end);
   if (used)
     return labelsBefore(used, 0, used.length, 8).findLast(({ written }) => isFirst(written, used));
   const words = aside ?? stated;
@@ -178,7 +177,7 @@ export function kindsIn(sentence: string): Set<LabelKind> {
     if (kind) kinds.add(kind);
     word = wordBefore(sentence, 0, (phrase ?? word).start);
   }
-  for (const [phrase, kind] of labelPhrases().unspaced) {
+  for (const [phrase, kind] of HAS_UNSPACED.test(sentence) ? labelPhrases().unspaced : []) {
     if (sentence.includes(phrase)) kinds.add(kind);
   }
   return kinds;

@@ -1,4 +1,5 @@
-import { eachMatch, holdsAt, matchAt, type PiiType } from '../span.js';
+import { anyOf, eachMatch, holdsAt, matchAt, matchBefore } from '../patterns.js';
+import type { PiiType } from '../span.js';
 import { Candidate } from './candidate.js';
 import { isCalledCard, isValidCard } from './card.js';
 import { leadingPhoneLength, isPhone } from './phone.js';
@@ -13,26 +14,22 @@ const OPENING = /(?<=(\(?\+ ?\(?|\(|))/y;
 
 /** Dates, times, and brackets or gaps that no number has inside it. */
 const BREAK = new RegExp(
-  [
+  anyOf([
     /(?<![\d+]|\d[./-])(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)\d\d)(?!\d|[./-]\d)/,
     /\. | {3}|[./_-]{2}|\)[./_ ]*\(| \((?![\d -]{1,6}\))|(?<!\([+\d -]{1,7})\)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ]),
   'g',
 );
 
 /** Shapes that are told apart inside a row of other numbers. */
 const SHAPES = new RegExp(
-  `(?<!\\d)(?:${[
+  `(?<!\\d)(?:${anyOf([
     /\d{4}(?:[ ./_-]{1,3}\d{4}){3}/,
     /\d{4}[ .-]\d{6}[ .-]\d{4,5}/,
     /(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[.-]\d{4}/,
     /0[1-9](?: \d\d){4}(?! \d\d\b)(?<!\d .{14})/,
     /\d[\d.-]{5,22}\d/,
-  ]
-    .map(({ source }) => source)
-    .join('|')})(?!\\d)`,
+  ])})(?!\\d)`,
   'g',
 );
 const EXTENSION = / ?(?:x|ext\.? ?|extension )\d{1,6}\b/iy;
@@ -65,8 +62,7 @@ class RunSplitter {
 
   run(from: number, to: number): void {
     const text = this.#text;
-    OPENING.lastIndex = from;
-    let start = from - (OPENING.exec(text)?.[1]?.length ?? 0);
+    let start = from - matchBefore(OPENING, text, from).length;
     if (holdsAt(AFTER_COLON, text, from)) start = from + 3;
     const end = holdsAt(BEFORE_COLON, text, to) ? text.lastIndexOf(' ', to) : to;
     const offset = start;

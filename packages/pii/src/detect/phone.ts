@@ -1,11 +1,11 @@
 import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/core';
 import metadata from 'libphonenumber-js/min/metadata';
-import { holdsAt } from '../span.js';
+import { anyOf, holdsAt } from '../patterns.js';
 import type { Candidate } from './candidate.js';
 
 /** Ways of writing a national number that little else shares. */
 const NATIONAL = new RegExp(
-  `^(?:${[
+  `^(?:${anyOf([
     /(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d(?:[ /-]| - )\d{3}(?:[ -]| - ))\d{4}/, // North America
     /(?!\d{5}-\d{4}$|\d\d-\d{7}$)(?=(?:\D*\d){9,12}$)0[1-9]\d{0,3}(?:(?: ?[/-] ?| )\d{2,8}){1,4}/, // a trunk prefix, but no ZIP+4 or EIN
     /0[1-9](?:\.\d\d){4}/, // France
@@ -16,12 +16,11 @@ const NATIONAL = new RegExp(
     /[6-9]\d{4}[ -]\d{5}/, // India
     /1[3-9]\d[ -]\d{4}[ -]\d{4}/, // China
     /0(?:7\d{9}|[467]\d{8}|1[5-7]\d{8,9})/, // mobiles in Europe and Australia, unbroken
-  ]
-    .map(({ source }) => source)
-    .join('|')})$`,
+  ])})$`,
 );
 const NORTH_AMERICAN = /^1?[2-9]\d\d[2-9]\d{6}$/;
 const NORTH_AMERICAN_LAYOUT = /^(?:\(\d{3}\) ?|\d{3}-)\d{3}-\d{4}$/;
+const LEADING_NORTH_AMERICAN = /^(?:[2-9]\d\d \d{3} |(?:\(\d{3}\) ?|\d{3}-)\d{3}-)\d{4}(?= )/;
 const AFTER_QUOTE = /(?<=["'`]|[a-z:] )/iy;
 const DECIMAL = /^\+?\d+\.\d+(?: |$)/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:([ .])\d{3})(?:\1\d{3})+$/;
@@ -91,11 +90,7 @@ export function isPhone(number: Candidate): boolean {
 
 /** How much of a row of numbers is the phone number that it starts with. 0 if that is unclear. */
 export function leadingPhoneLength(written: string): number {
-  if (!isInternational(written))
-    return (
-      /^[2-9]\d\d \d{3} \d{4}(?= )|^(?:\(\d{3}\) ?|\d{3}-)\d{3}-\d{4}(?= )/.exec(written)?.[0]
-        .length ?? 0
-    );
+  if (!isInternational(written)) return LEADING_NORTH_AMERICAN.exec(written)?.[0].length ?? 0;
   const ends = [...written.slice(0, 32).matchAll(/\d(?= |$)/g)].map(({ index }) => index + 1);
   const isWhole = (end: number): boolean =>
     end > 8 && isValid(written.slice(0, end).replace(/^\(/, ''));

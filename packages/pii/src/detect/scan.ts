@@ -1,4 +1,4 @@
-import type { FoundSpan, PiiType } from '../span.js';
+import { type FoundSpan, type PiiType, rangeFrom } from '../span.js';
 import { type Label, type LabelKind, labelOfKey, labelsBefore, TEXT_KINDS } from './labels.js';
 import { SourceCode } from './source-code.js';
 import { type Cell, findCells } from './tables.js';
@@ -44,14 +44,8 @@ export class Scan {
 
   /** The heading of a value's column, or else the labels `within` so many words, nearest first. */
   labelsAt(at: number, within: number): Label[] {
-    const { cells, text } = this;
-    let low = 0;
-    for (let high = cells.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if ((cells[middle] as Cell<Heading>).end <= at) low = middle + 1;
-      else high = middle;
-    }
-    const cell = cells[low];
+    const { text } = this;
+    const cell = rangeFrom(this.cells, at);
     if (!cell || cell.start > at || cell.meaning === 'KEY')
       return labelsBefore(text, 0, at, within);
     const heading = { kind: cell.meaning, written: '', distance: 0, gap: '', isDirect: true };

@@ -1,19 +1,18 @@
-import { eachMatch } from '../span.js';
+import { anyOf, eachMatch } from '../patterns.js';
+import { type Range, rangeFrom } from '../span.js';
 
 /** `beside-code` is a line that reads as prose, with source code not far away. */
 export type Surroundings = 'prose' | 'beside-code' | 'code';
 
 /** Each is rare in prose, forms, JSON and settings. */
 const CODE_LINE = new RegExp(
-  [
+  anyOf([
     /^[ \t+-]{0,40}(?:import [\w{*"'(.]|from [\w.]{1,80} import |export (?:default|const|function|class|type|interface|async|declare|[{*])|(?:const|let|var|val) (?:mut )?[\w${[][^\n]{0,80}?[=:]|(?:async )?(?:def|fn|func|function\*?) [\w(]{1,80}[(< ]|class \w{1,80} ?(?:[:({<]|extends)|(?:pub|public|private|protected|static|package|typedef) [a-z]|use \w{1,40}[:\\]|return\b[^\n]{0,80}[;)\]}]$|(?:if|for|while|switch) ?\(|(?:el)?if [^\n]{1,120}[:{]$|# ?(?:include|define|ifn?def|endif)\b|\/\/[ /!]|\/\*|\*\/|\* @[a-z]|>>> |"""|self\.|this\.)/,
     /\w\([^\n]{0,160}\)[;,:]$|[\w\]][)\]];$|\) ?(?:=> )?\{$|^\t{1,8}[})]/,
     / = [\w.]{1,80}\(|\bfunction\(| := | [=!]== |\)=>|\);\w/,
     /\b0x[\da-fA-F]{1,16}(?:,|$)|^ {2,40}\{ ?"[^"\n]{0,80}", |^type \w{1,80} (?:struct|=)/,
     /^(?:interface \w{1,80} [{e]|declare [a-z]|__\w{1,20}__ = | {2,16}'\w{1,60}': \()|^ {2,16}(?:readonly )?\w{1,60}\??: [^\n:]{1,80};$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ]),
   'gm',
 );
 /** Every line of code has one of these, or stands near one that has. */
@@ -34,16 +33,15 @@ const TEST =
 const DOC_START =
   /^[ \t]{0,40}(?:(\/\*\*)(?=\s)|(\/\/[/!] )|r?"""(?<=(?:^(?<!\n)|:\r?\n[ \t]{1,40})r?"""))/gm;
 
-/** Where the doc comments start and end, in order. */
-function findDocs(text: string): number[] {
-  const edges: number[] = [];
+function findDocs(text: string): Range[] {
+  const docs: Range[] = [];
   eachMatch(DOC_START, text, ({ 1: block, 2: line, index }) => {
     const closer = block ? '*/' : line ? '\n' : '"""';
     const end = text.indexOf(closer, DOC_START.lastIndex);
-    if (end >= 0) edges.push(index, end);
+    if (end >= 0) docs.push({ start: index, end });
     DOC_START.lastIndex = end < 0 ? text.length : end + closer.length;
   });
-  return edges;
+  return docs;
 }
 
 /** Tells source code from prose, reading only around the offsets that it is asked about. */
@@ -51,7 +49,7 @@ export class SourceCode {
   readonly #text: string;
   readonly #counts: number[] = [];
   #firstTest: number | undefined;
-  #docEdges: number[] | undefined;
+  #docs: Range[] | undefined;
   #isFenced: boolean | undefined;
   #startsAsCode: boolean | undefined;
 
@@ -60,7 +58,7 @@ export class SourceCode {
   }
 
   at(offset: number): Surroundings {
-    if (this.#isSourceFile()) return 'code';
+    if (this.#isSourceFile) return 'code';
     const block = Math.floor(offset / BLOCK);
     const lines = this.#linesAround(block);
     if (lines === 0) return 'prose';
@@ -77,36 +75,26 @@ export class SourceCode {
     if (this.at(offset) !== 'code') return false;
     if (this.isDocAt(offset)) return true;
     this.#firstTest ??= this.#text.search(TEST);
-    return this.#firstTest >= 0 && (this.#firstTest < offset || this.#isSourceFile());
+    return this.#firstTest >= 0 && (this.#firstTest < offset || this.#isSourceFile);
   }
 
   isDocAt(offset: number): boolean {
-    const edges = (this.#docEdges ??= findDocs(this.#text));
-    let low = 0;
-    for (let high = edges.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if ((edges[middle] as number) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low % 2 === 1;
+    this.#docs ??= findDocs(this.#text);
+    return (rangeFrom(this.#docs, offset)?.start ?? Infinity) <= offset;
   }
 
-  #isSourceFile(): boolean {
+  get #isSourceFile(): boolean {
+    return (this.#startsAsCode ??= this.#readOpening());
+  }
+
+  #readOpening(): boolean {
     const text = this.#text;
-    if (this.#startsAsCode === undefined) {
-      const hasHeader = FILE_HEADER.test(text) || countCode(this.#lineAround(0)) > 0;
-      const needed = MAY_BE_HEADING.test(text)
-        ? MIN_LINES * 2
-        : FILE_HEADER.test(text)
-          ? 1
-          : MIN_LINES;
-      this.#startsAsCode =
-        hasHeader &&
-        this.#linesAround(BLOCKS_AROUND) >= needed &&
-        !this.#hasFences() &&
-        !JSON_START.test(text);
-    }
-    return this.#startsAsCode;
+    if (JSON_START.test(text)) return false;
+    const hasHeader = FILE_HEADER.test(text);
+    if (!hasHeader && countCode(this.#lineAround(0)) === 0) return false;
+    let needed = hasHeader ? 1 : MIN_LINES;
+    if (MAY_BE_HEADING.test(text)) needed = 2 * MIN_LINES;
+    return this.#linesAround(BLOCKS_AROUND) >= needed && !this.#hasFences();
   }
 
   #hasFences(): boolean {
@@ -115,7 +103,8 @@ export class SourceCode {
 
   #linesAround(block: number): number {
     let lines = 0;
-    for (let i = Math.max(0, block - BLOCKS_AROUND); i <= block + BLOCKS_AROUND; i++) {
+    const last = Math.min(block + BLOCKS_AROUND, this.#text.length / BLOCK);
+    for (let i = Math.max(0, block - BLOCKS_AROUND); i <= last; i++) {
       lines += this.#counts[i] ??= countCode(this.#text.slice(i * BLOCK, (i + 1) * BLOCK));
     }
     return lines;
@@ -123,8 +112,9 @@ export class SourceCode {
 
   #lineAround(offset: number): string {
     const before = this.#text.slice(Math.max(0, offset - LINE_REACH), offset);
-    const [after = ''] = this.#text.slice(offset, offset + LINE_REACH).split('\n', 1);
-    return before.slice(before.lastIndexOf('\n') + 1) + after;
+    const length = this.#text.slice(offset, offset + LINE_REACH).indexOf('\n');
+    const start = offset - before.length + before.lastIndexOf('\n') + 1;
+    return this.#text.slice(start, offset + (length < 0 ? LINE_REACH : length));
   }
 }
 

@@ -1,9 +1,5 @@
-import { eachMatch } from '../span.js';
-
-interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+import { eachMatch } from '../patterns.js';
+import type { Range } from '../span.js';
 
 /** A cell's text, without its padding and quotes, and what its column's heading means. */
 export interface Cell<Meaning> extends Range {

@@ -32,6 +32,8 @@ export const phrasesOf = (select: Selector): string[] => LANGUAGES.map(select).f
 export const wordSet = (...selectors: Selector[]): (() => ReadonlySet<string>) =>
   lazy(() => new Set(selectors.flatMap(phrasesOf).map(plainWord)));
 
+export const months = wordSet(({ months }) => months);
+
 /** Chinese, Japanese and Korean put no space around a word, and neither do symbols. */
 export const isUnspaced = (phrase: string): boolean => phrase.charCodeAt(0) > 0x2000;
 
@@ -47,8 +49,8 @@ export interface Phrase<Kind> {
 
 /** Every language's phrases of some kinds, matched backwards from a word. */
 export class Phrases<Kind extends string> {
-  /** By their letters. The last words of a longer phrase are there too, with no kind. */
-  readonly #kinds = new Map<string, Kind | undefined>();
+  /** By their letters. The last words of a longer phrase are there too, with `null`. */
+  readonly #kinds = new Map<string, Kind | null>();
   readonly unspaced = new Map<string, Kind>();
 
   constructor(select: (language: Language) => Partial<Record<Kind, PhraseList>> | undefined) {
@@ -61,15 +63,16 @@ export class Phrases<Kind extends string> {
 
   /** The kind of a phrase of one word. */
   kindOf(plain: string): Kind | undefined {
-    return this.#kinds.get(plain);
+    return this.#kinds.get(plain) ?? undefined;
   }
 
   /** The longest phrase whose last word this is. */
   endingWith(text: string, last: Word): Phrase<Kind> | undefined {
     let phrase: Phrase<Kind> | undefined;
     let letters = last.plain;
-    for (let { start } = last; this.#kinds.has(letters); ) {
+    for (let { start } = last; ; ) {
       const kind = this.#kinds.get(letters);
+      if (kind === undefined) break;
       if (kind) phrase = { kind, start, end: last.end };
       const word = wordBefore(text, Math.max(0, start - MAX_GAP - 1), start);
       if (!word || !INSIDE_PHRASE.test(text.slice(word.end, start))) break;
@@ -87,7 +90,7 @@ export class Phrases<Kind extends string> {
     let letters = '';
     for (const word of plainWord(phrase).split(NOT_LETTERS).reverse()) {
       letters = word + letters;
-      if (!this.#kinds.has(letters)) this.#kinds.set(letters, undefined);
+      if (!this.#kinds.has(letters)) this.#kinds.set(letters, null);
     }
     if (!this.#kinds.get(letters)) this.#kinds.set(letters, kind);
   }

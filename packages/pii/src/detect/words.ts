@@ -14,12 +14,12 @@ export const CAPITAL = String.raw`A-ZÀ-ÖØ-ÞĀ-ɏΆ-ΫЀ-Я\u1e00-\u1eff`;
 export const MID_SENTENCE = /(?<=[\p{Ll},] )/uy;
 
 export function isLetter(code: number): boolean {
-  if (code < 0xc0) return (code >= 97 && code <= 122) || (code >= 65 && code <= 90);
+  if (code < 0xc0) return isAsciiSmall(code) || isAsciiCapital(code);
   if (code <= 0x24f) return code !== 0xd7 && code !== 0xf7;
   return (code >= 0x300 && code <= 0x963) || (code >= 0x1e00 && code <= 0x1eff);
 }
 
-export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const isAsciiSmall = (code: number): boolean => code >= 97 && code <= 122;
 const isAsciiCapital = (code: number): boolean => code >= 65 && code <= 90;
 
 export function isCapitalised(word: string): boolean {
@@ -61,15 +61,19 @@ export function wordBefore(text: string, from: number, at: number): Word | undef
   let end = at;
   while (end > from && !isLetter(text.charCodeAt(end - 1))) end--;
   if (end <= from) return undefined;
-  const inCapitals = isAsciiCapital(text.charCodeAt(end - 1));
+  let first = text.charCodeAt(end - 1);
+  const inCapitals = isAsciiCapital(first);
+  let isPlain = isAsciiSmall(first);
   let start = end - 1;
-  for (; end - start < MAX_WORD && isLetter(text.charCodeAt(start - 1)); start--) {
-    const isHump = inCapitals
-      ? text.charCodeAt(start - 1) >= 97 && text.charCodeAt(start - 1) <= 122
-      : isAsciiCapital(text.charCodeAt(start));
-    if (isHump) break;
+  for (; start > 0 && end - start < MAX_WORD; start--) {
+    const code = text.charCodeAt(start - 1);
+    const isHump = inCapitals ? isAsciiSmall(code) : isAsciiCapital(first);
+    if (isHump || !isLetter(code)) break;
+    isPlain &&= isAsciiSmall(code);
+    first = code;
   }
-  return { plain: plainWord(text.slice(start, end)), start, end };
+  const written = text.slice(start, end);
+  return { plain: isPlain ? written : plainWord(written), start, end };
 }
 
 /** The first word between two offsets. */

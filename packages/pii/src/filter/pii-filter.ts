@@ -5,9 +5,12 @@ import {
   type ChatMessage,
   type Filter,
   FilterOrder,
+  finishSteps,
   type FunctionInvocationContext,
   type KernelState,
   type Next,
+  runSteps,
+  type Steps,
   valueToText,
 } from 'kernel-filters';
 import { Answer } from './answer/answer.js';
@@ -24,12 +27,14 @@ import {
   unreadableContent,
   withoutUnreadable,
 } from './request/refusals.js';
-import type { MaskedText, TextMasker } from './request/text-masker.js';
-import { run, runAtOnce, type Steps } from './steps.js';
-import { collectInto, editSettings, textsOf, withField } from './texts.js';
+import type { MaskedText } from './request/replacement.js';
+import type { TextMasker } from './request/text-masker.js';
+import { collectInto, editSettings, hasReasoning, lengthOf, textsOf, withField } from './texts.js';
 
-/** A message up to this long is made fit to store without a break, so an aborted turn keeps it. */
+/** An aborted turn waits for no steps. It keeps messages up to this long, and withholds the others. */
 const STORED_AT_ONCE = 100_000;
+/** A request from this length on is too long to search without a break. */
+const LONG_REQUEST = 500_000;
 
 /** All that a request holds, apart from the model's own messages. */
 function* usersTexts({ request }: MaskedRequest): Iterable<string> {
@@ -44,6 +49,20 @@ function* usersTexts({ request }: MaskedRequest): Iterable<string> {
 
 /** By request: what the PII filters that it has passed have hidden, for one further in. */
 const hiddenSoFar = new WeakMap<ChatCompletionContext, TextMasker['maskedOutside']>();
+
+async function nextWithHidden(
+  context: ChatCompletionContext,
+  next: Next,
+  values: SentValues,
+): Promise<void> {
+  const outside = hiddenSoFar.get(context);
+  hiddenSoFar.set(context, { get: (name) => values.get(name) ?? outside?.get(name) });
+  try {
+    await next(context);
+  } finally {
+    hiddenSoFar.set(context, outside);
+  }
+}
 
 class PiiGuard {
   readonly #rules: Rules;
@@ -67,40 +86,39 @@ class PiiGuard {
     const conversation = this.#conversations.enter(context.history, context);
     const signal = this.#signalForDetectors(context);
     conversation.masker.maskedOutside = hiddenSoFar.get(context);
-    const masking = run(this.#maskRequest(context, conversation, signal), context);
+    const masking = runSteps(this.#maskRequest(context, conversation, signal), context);
     const answer = masking instanceof Promise ? await masking : masking;
     if (typeof answer === 'string') return context.block(answer);
     answer.editText(context, signal);
-    const { maskedOutside } = conversation.masker;
-    hiddenSoFar.set(context, {
-      get: (name) => answer.values.get(name) ?? maskedOutside?.get(name),
-    });
-    try {
-      await next(context);
-    } finally {
-      hiddenSoFar.set(context, maskedOutside);
-    }
+    await (answer.values.isEmpty ? next(context) : nextWithHidden(context, next, answer.values));
     const { response } = context;
     if (!response) return;
-    const finishing = run(answer.finish(response, signal), context);
-    const finished = finishing instanceof Promise ? await finishing : finishing;
-    if (finished !== response) context.response = finished;
+    let { message } = response;
+    if (hasReasoning(message)) {
+      message = await runSteps(conversation.reasoning.receive(message, signal), context);
+    }
+    message = answer.revealCalls(message);
+    if (message !== response.message) context.response = { ...response, message };
   };
 
   readonly guardHistory = (context: FunctionInvocationContext, next: Next): Promise<void> => {
     const { history } = context;
     context.allowStreaming();
     if (!history) return next(context);
+    const conversation = this.#conversations.enter(history, context);
     if (context.canStore) context.beforeStore((message) => this.#toStored(message, context));
     for (const { tools } of this.#rules.revealTo) tools.check(context);
     this.#beforeTurn.set(history, history.messages);
-    this.#conversations.enter(history, context).reasoning.startTurn();
+    conversation.reasoning.startTurn();
     return next(context);
   };
 
   readonly mask = (text: string, context: AnyContext): string | Promise<string> => {
     const conversation = this.#conversations.enter(nearestHistory(context), context);
-    return run(sentForm(conversation.maskAside(text, this.#signalForDetectors(context))), context);
+    return runSteps(
+      sentForm(conversation.maskAside(text, this.#signalForDetectors(context))),
+      context,
+    );
   };
 
   /** Gives a reason instead, if the request may not be sent. */
@@ -130,6 +148,8 @@ class PiiGuard {
     for (const [text, message] of masked.findings) {
       yield* values.add(text, message?.role === 'assistant');
     }
+    const isLong = (): boolean => messages.reduce((sum, m) => sum + lengthOf(m), 0) >= LONG_REQUEST;
+    if (!values.isEmpty && isLong()) yield* values.readUsersWords();
     context.annotate('masked', { counts: values.counts });
     context.request = masked.request;
     return new Answer(masked.request, values, conversation);
@@ -137,14 +157,26 @@ class PiiGuard {
 
   async #toStored(message: ChatMessage, context: FunctionInvocationContext): Promise<ChatMessage> {
     const conversation = this.#conversations.enter(context.history, context);
-    const signal = this.#detectorsRedact ? context.signal : undefined;
-    const steps = conversation.toStored(message, signal);
-    const isShort = textsOf(message).reduce((sum, text) => sum + text.length, 0) < STORED_AT_ONCE;
-    let stored = isShort && !signal ? runAtOnce(steps) : await run(steps, context);
+    let stored = conversation.isFitToStore(message)
+      ? message
+      : await this.#redacted(message, conversation, context);
     // A paused call runs with the arguments that the history has, and the model wrote those itself.
     if (context.status === 'paused') stored = withField(stored, 'toolCalls', message.toolCalls);
     stored = withoutMarkers(stored);
     return this.#rules.allowImages ? stored : withoutUnreadable(stored);
+  }
+
+  #redacted(
+    message: ChatMessage,
+    conversation: Conversation,
+    context: FunctionInvocationContext,
+  ): ChatMessage | Promise<ChatMessage> {
+    const { signal } = context;
+    if (this.#detectorsRedact) return runSteps(conversation.toStored(message, signal), context);
+    if (!signal.aborted || lengthOf(message) > STORED_AT_ONCE) {
+      return runSteps(conversation.toStored(message, undefined), context);
+    }
+    return finishSteps(conversation.toStored(message, undefined, STORED_AT_ONCE));
   }
 
   /** A run makes its signal only when someone asks for it. */
@@ -177,7 +209,9 @@ export function piiFilter<State = KernelState>(options: PiiOptions<State> = {}):
     requires: ['chat-completion'],
     onChatCompletion: guard.guardRequest,
     mask: guard.mask,
-    parts: [{ order: FilterOrder.history, onFunctionInvocation: guard.guardHistory }],
+    parts: [
+      { order: FilterOrder.history, promptsOnly: true, onFunctionInvocation: guard.guardHistory },
+    ],
   };
   return filter as unknown as Filter<State>;
 }

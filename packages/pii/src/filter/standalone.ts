@@ -1,4 +1,13 @@
-import { ChatHistory, checkOptions, invalidOption, KernelError, optionRule } from 'kernel-filters';
+import {
+  ChatHistory,
+  checkOptions,
+  finishSteps,
+  invalidOption,
+  KernelError,
+  optionRule,
+  runSteps,
+  type Steps,
+} from 'kernel-filters';
 import { Restorer } from './answer/restorer.js';
 import { SentValues } from './answer/sent-values.js';
 import { Spellings } from './answer/spellings.js';
@@ -6,8 +15,8 @@ import { Scanner } from './find/scanner.js';
 import { isJson } from './json-reader.js';
 import { Ledger } from './ledger/ledger.js';
 import { compileRules, MASK_OPTIONS, type MaskOptions } from './options.js';
-import { type MaskedText, TextMasker } from './request/text-masker.js';
-import { run, runAtOnce, type Steps } from './steps.js';
+import type { MaskedText } from './request/replacement.js';
+import { TextMasker } from './request/text-masker.js';
 
 /** The options of `piiFilter` that need no kernel. There is no `state`, so `values` are lists. */
 export interface MaskerOptions extends MaskOptions {
@@ -58,7 +67,7 @@ export function maskPii(text: string, options?: MaskerOptions): string {
   checkText(text, 'maskPii');
   defaultScanner ??= scannerFor('maskPii', DEFAULTS);
   const scanner = options === undefined ? defaultScanner : scannerFor('maskPii', options);
-  return runAtOnce(maskWith(newMasker(scanner), text)).sent;
+  return finishSteps(maskWith(newMasker(scanner), text)).sent;
 }
 
 /**
@@ -81,9 +90,9 @@ export function piiMasker(options: MaskerOptions = DEFAULTS): PiiMasker {
   }
 
   return {
-    mask: (text) => runAtOnce(mask(text)),
+    mask: (text) => finishSteps(mask(text)),
     maskAsync: async (text, { signal = new AbortController().signal } = {}) =>
-      run(mask(text, signal), { signal }),
+      runSteps(mask(text, signal), { signal }),
     restore(text) {
       checkText(text, 'restore');
       return new Restorer(values, { isJson: isJson(text), restored: new Map() }).flush(text);

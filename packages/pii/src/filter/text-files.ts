@@ -9,6 +9,9 @@ const BINARY = /\0|^%PDF-|^\{\\rtf/;
 const isTextType = (mediaType: string): boolean =>
   TEXT_TYPE.test(mediaType.replace(/;.*/s, '').trim().toLowerCase());
 
+/** It has a byte order mark, or the zero byte that any digit, space or Latin letter brings. */
+const isUtf16 = (bytes: Buffer): boolean => (bytes[0] ?? 0) >= 0xfe || bytes.includes(0);
+
 function percentDecode(data: string): Buffer {
   const bytes = Buffer.from(data).toString('latin1');
   const decode = (_: string, hex: string): string => String.fromCharCode(parseInt(hex, 16));
@@ -27,7 +30,10 @@ function decode({ mediaType, url }: FilePart): string | undefined {
   const bytes = isBase64 ? Buffer.from(data, 'base64') : percentDecode(data);
   const charset = /charset="?([\w-]+)/i.exec(`${urlType};${mediaType}`)?.[1];
   try {
-    const text = new TextDecoder(charset, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(charset, { fatal: true });
+    // Other text that is called UTF-16 decodes as nonsense, and a provider may still read it.
+    if (decoder.encoding.startsWith('utf-16') && !isUtf16(bytes)) return undefined;
+    const text = decoder.decode(bytes);
     return BINARY.test(text) ? undefined : text;
   } catch {
     return undefined;

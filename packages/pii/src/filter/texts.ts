@@ -150,6 +150,9 @@ export function textsOf(message: ChatMessage): string[] {
   return texts;
 }
 
+export const lengthOf = (message: ChatMessage): number =>
+  textsOf(message).reduce((sum, { length }) => sum + length, 0);
+
 export function reasoningOf(message: ChatMessage): ProviderData[] {
   const all: ProviderData[] = [];
   editReasoning(message, (data) => {

@@ -1,4 +1,4 @@
-import { eachMatch, holdsAt, matchAt, matchBefore } from '../../span.js';
+import { eachMatch, groupsAt, holdsAt, matchAt, matchBefore } from '../../patterns.js';
 import type { Field } from '../fields.js';
 import { isLabel } from '../labels.js';
 import { languageNear } from '../language-near.js';
@@ -6,7 +6,7 @@ import { useOf } from '../names/word-lists.js';
 import type { Scan } from '../scan.js';
 import { lazy, phrasesOf } from '../vocabulary.js';
 import { CAPITAL, isCapitalised, LETTER, plainWord } from '../words.js';
-import { endOfUnits, LONE_POSTCODE, localityAt } from './localities.js';
+import { endOfUnits, LONE_POSTCODE, localityAt, POSTCODE_START } from './localities.js';
 import { hasStreetEnding, type Street, streetAfter, streetBefore, streetWords } from './streets.js';
 
 const HOUSE_NUMBER =
@@ -168,6 +168,17 @@ function findBeforePostcodes(scan: Scan): void {
   });
 }
 
+function findLonePostcodes(scan: Scan): void {
+  eachMatch(POSTCODE_START, scan.text, ({ index }) => {
+    const [postcode, town] = groupsAt(LONE_POSTCODE, scan.text, index);
+    if (!postcode) return;
+    POSTCODE_START.lastIndex = index + postcode.length;
+    if (town !== undefined && useOf(plainWord(town)).otherwise !== 'place') return;
+    if (town !== undefined && town === town.toUpperCase() && /^(?:19|20)/.test(postcode)) return;
+    if (scan.code.at(index) !== 'code') scan.add('ADDRESS', index, index + postcode.length);
+  });
+}
+
 /** Finds streets with their numbers, flats, towns and postcodes. */
 export function findAddresses(scan: Scan, fields: readonly Field[], hasDigits: boolean): void {
   for (const field of fields) {
@@ -180,9 +191,5 @@ export function findAddresses(scan: Scan, fields: readonly Field[], hasDigits: b
     HOUSE_NUMBER.lastIndex = findAtNumber(scan, number, index) ?? HOUSE_NUMBER.lastIndex;
   });
   findBeforePostcodes(scan);
-  eachMatch(LONE_POSTCODE, scan.text, ({ 0: postcode, 1: town, index }) => {
-    if (town !== undefined && useOf(plainWord(town)).otherwise !== 'place') return;
-    if (town !== undefined && town === town.toUpperCase() && /^(?:19|20)/.test(postcode)) return;
-    if (scan.code.at(index) !== 'code') scan.add('ADDRESS', index, index + postcode.length);
-  });
+  findLonePostcodes(scan);
 }

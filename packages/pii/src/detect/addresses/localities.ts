@@ -1,4 +1,4 @@
-import { matchAt } from '../../span.js';
+import { groupsAt, matchAt } from '../../patterns.js';
 import { isLabel } from '../labels.js';
 import { useOf } from '../names/word-lists.js';
 import { lazy, phrasesOf } from '../vocabulary.js';
@@ -34,16 +34,11 @@ export function endOfUnits(text: string, streetEnd: number): number {
   return end;
 }
 
-function execAt(pattern: RegExp, text: string, at: number): string[] {
-  pattern.lastIndex = at;
-  return pattern.exec(text) ?? [];
-}
-
 /** With no postcode, the address ends with the last name that is known as a place's. */
 function endOfTowns(text: string, from: number): number | undefined {
   let end: number | undefined;
   for (let at = from, count = 0; count < 2; count++) {
-    const [whole, name = '', state] = execAt(NEXT_TOWN, text, at);
+    const [whole, name = '', state] = groupsAt(NEXT_TOWN, text, at);
     if (!whole) break;
     at += whole.length;
     const { asName, otherwise } = useOf(plainWord(name.split(' ').at(-1) ?? ''));
@@ -55,7 +50,7 @@ function endOfTowns(text: string, from: number): number | undefined {
 /** The town and postcode that follow a street. They are `isTelling` if both are there. */
 export function localityAt(text: string, at: number): { end: number; isTelling: boolean } {
   const dot = text[at] === '.' && text[at + 1] !== ' ' ? 1 : 0;
-  const [coded, town] = execAt(POSTCODE_FIRST, text, at);
+  const [coded, town] = groupsAt(POSTCODE_FIRST, text, at);
   if (coded) {
     const isYear = /\b(?:19|20)\d\d\b(?!-| ?[A-Z]{2}\b)/.test(coded);
     return {
@@ -63,7 +58,7 @@ export function localityAt(text: string, at: number): { end: number; isTelling: 
       isTelling: town !== undefined && !isYear && /^\W*[,\n]/.test(coded),
     };
   }
-  const [named, towns = ''] = execAt(TOWN_FIRST, text, at + dot);
+  const [named, towns = ''] = groupsAt(TOWN_FIRST, text, at + dot);
   if (named && !towns.split(/[,\n]/).some((part) => part.trim().length > 3 && isLabel(part))) {
     const isTelling = /^ ?[,\r\n]/.test(named) && /\d{5}|\d[A-Z]/.test(named.slice(-10));
     if (isTelling || !/(?:19|20)\d\d$/.test(named))
@@ -80,6 +75,8 @@ const LONE_LAYOUTS = [
   String.raw`(?:APO|FPO|DPO) A[AEP] \d{5}`,
 ];
 export const LONE_POSTCODE = new RegExp(
-  String.raw`(?=[A-Z\d])(?<![\w#/-])(?:${LONE_LAYOUTS.join('|')})\b`,
-  'g',
+  String.raw`(?<![\w#/-])(?:${LONE_LAYOUTS.join('|')})\b`,
+  'y',
 );
+/** Each of those starts so. V8 finds this several times as fast as the layouts. */
+export const POSTCODE_START = /[A-Z\d](?<![\w#/-].)(?:[A-Z]?\d|PO )/g;

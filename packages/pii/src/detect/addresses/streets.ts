@@ -1,9 +1,9 @@
-import { holdsAt, matchAt } from '../../span.js';
-import { months } from '../birth-dates.js';
+import { groupsAt, holdsAt, matchAt, matchBefore } from '../../patterns.js';
 import { labelPhrases } from '../labels.js';
 import { languageNear } from '../language-near.js';
+import { neverNames } from '../names/tokens.js';
 import { useOf } from '../names/word-lists.js';
-import { lazy, wordSet } from '../vocabulary.js';
+import { lazy, months, wordSet } from '../vocabulary.js';
 import { isCapitalised, LETTER, MID_SENTENCE, plainWord } from '../words.js';
 
 /** A street with its number. It is `isSure` if it needs no town or label to be believed. */
@@ -29,7 +29,6 @@ const links = wordSet(
   ({ streetLinks }) => streetLinks,
 );
 const leads = wordSet(({ streetLeads }) => streetLeads);
-const neverNames = wordSet(({ neverNames }) => neverNames);
 const endings = wordSet(({ streetEndings }) => streetEndings);
 const ending = lazy(() => new RegExp(`...(?:${[...endings()].join('|')})$`));
 
@@ -61,8 +60,7 @@ function wordsAfter(text: string, at: number): StreetWord[] {
   const words: StreetWord[] = [];
   for (let end = at; words.length < MAX_WORDS; end = NEXT_WORD.lastIndex) {
     if (text[end] === '.' && (words.at(-1)?.written.length ?? 9) > 4) break;
-    NEXT_WORD.lastIndex = end;
-    const written = NEXT_WORD.exec(text)?.[1];
+    const [, written] = groupsAt(NEXT_WORD, text, end);
     if (!written) break;
     words.push(toWord(written, NEXT_WORD.lastIndex - written.length));
   }
@@ -70,8 +68,7 @@ function wordsAfter(text: string, at: number): StreetWord[] {
 }
 
 function wordBefore(text: string, at: number): StreetWord | undefined {
-  PREVIOUS_WORD.lastIndex = at;
-  const [, written, gap = ''] = PREVIOUS_WORD.exec(text) ?? [];
+  const [, written, gap = ''] = groupsAt(PREVIOUS_WORD, text, at);
   if (!written) return undefined;
   const word = toWord(written, at - gap.length - written.length);
   return gap[0] === '.' && written.length > 4 && !word.plain.endsWith('str') ? undefined : word;
@@ -153,13 +150,9 @@ function isSureOpener(text: string, opener: StreetWord, name: StreetWord[]): boo
     text[opener.end] === '.'
       ? !text.endsWith('et ', opener.start) && opener.plain.length > 1
       : isCapitalised(opener.written) && opener.plain.length > 2;
-  return (
-    isMarked &&
-    !name.some(
-      ({ plain }) =>
-        labelPhrases().kindOf(plain) === 'VERSION' || labelPhrases().kindOf(plain) === 'ID',
-    )
-  );
+  const isCounted = ({ plain }: StreetWord): boolean =>
+    ['VERSION', 'ID'].includes(labelPhrases().kindOf(plain) ?? '');
+  return isMarked && !name.some(isCounted);
 }
 
 /** Where "Am Alten Sportplatz" and "Burg. de Withstraat" start, from their last word. */
@@ -181,8 +174,7 @@ function isLedByPreposition(text: string, start: number, name: readonly StreetWo
 
 /** The street before a house number: "Calle Mayor 5", "Lindenstraße 5", or any capitalised words. */
 export function streetBefore(text: string, numberStart: number, end: number): Street | undefined {
-  NUMBER_SIGN.lastIndex = numberStart;
-  const sign = NUMBER_SIGN.exec(text)?.[1] ?? '';
+  const sign = matchBefore(NUMBER_SIGN, text, numberStart);
   const nameEnd = numberStart - sign.length;
   const dot = text[nameEnd - 1] === '.' ? 1 : 0;
   if (!sign && !/str\.$/i.test(text.slice(Math.max(0, nameEnd - 4), nameEnd))) return undefined;
@@ -200,20 +192,14 @@ export function streetBefore(text: string, numberStart: number, end: number): St
     if (isNamed && openers().has(word.plain)) {
       return { start, end, isSure: street?.isSure || isSureOpener(head, word, name) };
     }
-    if (
-      name.length === 0 &&
-      hasStreetEnding(word.plain) &&
-      (isCapitalised(word.written) || word.plain.includes('str'))
-    ) {
+    const isLast = name.length === 0;
+    const mayBeStreet = isCapitalised(word.written) || word.plain.includes('str');
+    if (isLast && mayBeStreet && hasStreetEnding(word.plain)) {
       const isSure = !ALSO_ENGLISH.test(word.plain) || languageNear(text, end) !== 'english';
       return { start: offset + startOfLeads(head, word), end, isSure };
     }
-    if (
-      !isNamePart(word) &&
-      !links().has(word.plain) &&
-      !(name.length === 0 && closers().has(word.plain))
-    )
-      break;
+    const isCloser = isLast && closers().has(word.plain);
+    if (!isNamePart(word) && !links().has(word.plain) && !isCloser) break;
     const closer = name[0]?.plain ?? '';
     const last = closer || word.plain;
     const isCounted =

@@ -1,4 +1,4 @@
-import { holdsAt } from '../../span.js';
+import { holdsAt } from '../../patterns.js';
 import { labelPhrases } from '../labels.js';
 import { wordSet } from '../vocabulary.js';
 import { isCapitalised, wordAfter, wordBefore } from '../words.js';

@@ -1,4 +1,5 @@
-import { type FoundSpan, holdsAt, mergeSpans, without } from '../../span.js';
+import { holdsAt } from '../../patterns.js';
+import { type FoundSpan, mergeSpans, overlapOf } from '../../span.js';
 import type { Field } from '../fields.js';
 import { nameParts } from '../name-parts.js';
 import type { Scan } from '../scan.js';
@@ -12,8 +13,11 @@ const merge = <Type extends string>(spans: FoundSpan<Type>[]): FoundSpan<Type>[]
   mergeSpans(spans, () => 0);
 
 /** An address's field may start with whom it is for. */
-const isWithin = (name: FoundSpan, other: FoundSpan): boolean =>
-  name.end <= other.end && other.start + (other.type === 'ADDRESS' ? 1 : 0) <= name.start;
+function isInOther(name: FoundSpan, others: readonly FoundSpan[]): boolean {
+  const other = overlapOf(name, others);
+  if (!other || name.end > other.end) return false;
+  return other.type === 'ADDRESS' ? other.start < name.start : other.start <= name.start;
+}
 
 function addName(scan: Scan, start: number, end: number, isSure: boolean): void {
   scan.found.push({ type: 'PERSON', start, end, ...(isSure && { isSure }) });
@@ -77,7 +81,7 @@ export function findNames(scan: Scan, fields: readonly Field[]): void {
       : [],
   );
   const notNames = merge([...found.filter(({ type }) => type === 'ADDRESS'), ...things]);
-  const names = without(merge(found.splice(firstName)), notNames, isWithin);
+  const names = merge(found.splice(firstName)).filter((name) => !isInOther(name, notNames));
   for (const name of names) found.push(name);
   findRepeats(scan, names, others);
 }

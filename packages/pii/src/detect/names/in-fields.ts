@@ -1,4 +1,4 @@
-import { holdsAt, matchAt } from '../../span.js';
+import { holdsAt, matchAt } from '../../patterns.js';
 import type { Field } from '../fields.js';
 import { isLabel } from '../labels.js';
 import type { Scan } from '../scan.js';

@@ -1,4 +1,4 @@
-import { eachMatch } from '../../span.js';
+import { eachMatch, groupsAt } from '../../patterns.js';
 import { languageNear } from '../language-near.js';
 import type { Scan } from '../scan.js';
 import { lazy, phrasesOf } from '../vocabulary.js';
@@ -20,8 +20,7 @@ const WORD_START = new RegExp(`(?<![^ ,(\\n])${WORD}(?![\\w@]|[./-]\\w)`, 'g');
 const isSurname = (traits: Traits): boolean => !traits.isBarred && traits.weight >= 1.5;
 
 function take(scan: Scan, start: number, isIntroduced: boolean): void {
-  NAME.lastIndex = start;
-  const [, first, second] = NAME.exec(scan.text) ?? [];
+  const [, first, second] = groupsAt(NAME, scan.text, start);
   if (!first) return;
   const given = traitsOf(first);
   if (given.isBarred || given.weight < (given.asName === 'given' ? 1 : 1.5)) return;

@@ -1,8 +1,8 @@
-import { holdsAt } from '../../span.js';
+import { holdsAt } from '../../patterns.js';
 import { labelPhrases } from '../labels.js';
 import { languageNear } from '../language-near.js';
 import type { Scan } from '../scan.js';
-import { months } from '../birth-dates.js';
+import { months } from '../vocabulary.js';
 import { MID_SENTENCE } from '../words.js';
 import { type Cue, cueAfter, cueBefore, namedThings } from './cues.js';
 import { particles, type Token, type Traits } from './tokens.js';
@@ -174,14 +174,9 @@ export function nameAt(scan: Scan, run: readonly Token[], at: number): Name | un
   if (surroundings !== 'prose')
     return isFull && weightOf(name) >= SURE ? { length, isSure: false } : undefined;
   const isListed = name.some((token) => token.traits.weight >= 2);
-  if (
-    !isListed &&
-    (before !== 'likely' || traits.plain.length > MAX_UNLISTED) &&
-    after !== 'likely' &&
-    !holdsAt(LINE_START, text, start) &&
-    languageNear(text, start) === 'german'
-  )
-    return undefined;
+  const isCued = after === 'likely' || (before === 'likely' && traits.plain.length <= MAX_UNLISTED);
+  const mayBeNoun = !isListed && !isCued && !holdsAt(LINE_START, text, start);
+  if (mayBeNoun && languageNear(text, start) === 'german') return undefined;
   const isDoubted = before === 'unlikely' || (after === 'unlikely' && length === 1);
   if (isDoubted && !isPlainGiven(traits) && weightOf(name) < SURE) return undefined;
   if (followsCue(text, name, before) || followsCue(text, name, after)) {

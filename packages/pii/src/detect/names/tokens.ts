@@ -1,4 +1,4 @@
-import { eachMatch, holdsAt } from '../../span.js';
+import { eachMatch, holdsAt } from '../../patterns.js';
 import { labelPhrases } from '../labels.js';
 import type { CueKind } from '../languages/language.js';
 import { lazy, Phrases, wordSet } from '../vocabulary.js';
@@ -25,7 +25,7 @@ export interface Token {
 
 export const cuePhrases = lazy(() => new Phrases<CueKind>(({ cues }) => cues));
 export const particles = wordSet(({ particles }) => particles);
-const neverNames = wordSet(({ neverNames }) => neverNames);
+export const neverNames = wordSet(({ neverNames }) => neverNames);
 const surnameEndings = wordSet(({ surnameEndings }) => surnameEndings);
 const surnameEnding = lazy(() => new RegExp(`^mc...|...(?:${[...surnameEndings()].join('|')})$`));
 const caseEndings = wordSet(({ caseEndings }) => caseEndings);
@@ -127,7 +127,7 @@ export function traitsOf(word: string): Traits {
 }
 
 const LETTERS = `[${LETTER}]{0,39}`;
-export const CAPITALISED = String.raw`(?:[ODLNM]'(?=[${CAPITAL}]))?[${CAPITAL}]${LETTERS}(?:-(?:[${CAPITAL}]${LETTERS}|[a-z]{2,4}(?![a-z]))){0,2}`;
+const CAPITALISED = String.raw`(?:[ODLNM]'(?=[${CAPITAL}]))?[${CAPITAL}]${LETTERS}(?:-(?:[${CAPITAL}]${LETTERS}|[a-z]{2,4}(?![a-z]))){0,2}`;
 const TOKEN = new RegExp(String.raw`(?<![${LETTER}\d_\\@#$])${CAPITALISED}`, 'g');
 /** Part of a path, a host's name, an identifier, a call or a contraction. */
 const JOINED = new RegExp(String.raw`[${LETTER}\d_@(=]|[./:]{1,2}[a-z\d_]|'t\b`, 'y');
@@ -136,7 +136,7 @@ const MAX_GAP = 10;
 const MAX_RUN = 12;
 
 /** What may stand between two words of a name. */
-export function joins(text: string, previous: Token, start: number): boolean {
+function joins(text: string, previous: Token, start: number): boolean {
   if (start - previous.end > MAX_GAP) return false;
   const between = text.slice(previous.end, start);
   const gap = previous.traits.isInitial ? between.replace(/^\.(?= .)/, '') : between;

@@ -1,11 +1,9 @@
-import { eachMatch, holdsAt, matchAt } from '../../span.js';
+import { anyOf, eachMatch, groupsAt, holdsAt, matchAt } from '../../patterns.js';
 import type { Scan } from '../scan.js';
 import { isUnspaced, lazy, phrasesOf } from '../vocabulary.js';
 import { plainWord } from '../words.js';
 import { addUnlessSample } from './samples.js';
 import { type Credential, isCredential, type Link } from './values.js';
-
-const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 
 const SHORT_PASSWORD_WORDS = ['pass', 'pwd', 'pw', 'psk', 'identified by'];
 const KEY_WORDS = ['secret', 'token', 'key', 'auth', 'cred', 'salt'];
@@ -24,13 +22,11 @@ const namePattern = lazy(
       'iy',
     ),
 );
-/** Searching for the words' first letters is several times as fast as for the words. */
+/** Searching for the words' first letters is several times as fast as for the words, and faster if they are sorted. */
 const nameStart = lazy(() => {
   const words = [...passwordWords(), ...SHORT_PASSWORD_WORDS, ...KEY_WORDS];
-  return new RegExp(
-    [...new Set(words.map((word) => word.slice(0, 4).replace(' ', '.')))].join('|'),
-    'gi',
-  );
+  const starts = new Set(words.map((word) => word.slice(0, 4).replace(' ', '.')));
+  return new RegExp([...starts].sort().join('|'), 'gi');
 });
 const isPasswordWord = lazy(() => new RegExp(`^(?:${toPattern(passwordWords())})$`, 'i'));
 
@@ -52,7 +48,7 @@ const AFTER_JOINER = /(?<=[\w.]-?)/y;
 const TYPE = /\??: ?&?(?:'static )?(?:str|string|SecretStr|final)(?:\[str\])?| string/;
 /** What stands between a name and its value. */
 const ASSIGNMENT = new RegExp(
-  anyOf(
+  anyOf([
     new RegExp(String.raw`(?:${TYPE.source}) ?= ?(?=\S)`),
     /["']?,?\s{1,24}"?value"?[:=] ?/, // as in .NET's and Kubernetes' settings
     /" \{[^{}]{0,200}?default\s{0,16}= ?(?=")/, // Terraform
@@ -66,7 +62,7 @@ const ASSIGNMENT = new RegExp(
     /["']?[)\]]? (?:\|\||\?\?|\?:|or) (?=["'])/, // a fallback
     /["'], ?(?:default ?= ?)?(?=["'])(?<=\( ?["'][\w.-]{1,60}["'], ?(?:default ?= ?)?)/, // a call's second argument
     /\((?=(["'])[^"'\n]{1,256}\1\))(?<=(?:set|with|\.)\w{1,24}\()/, // a setter
-  ),
+  ]),
   'iy',
 );
 /** A command's option, a Dockerfile's `ENV`, or a line of a settings file that has no "=". */
@@ -136,13 +132,11 @@ class NamedSecrets {
       const at = nameEnd + assignment.length;
       const isChosen = isJoined && /^secret$/i.test(word) && this.#scan.code.at(at) !== 'code';
       const isDelimited = /[>[]$/.test(assignment) && !assignment.endsWith('=>');
-      const link = isDelimited ? 'literal' : isAmbiguous ? 'loose' : 'assigned';
-      return this.#take(at, isChosen ? 'password' : kind, link);
+      const link = isAmbiguous ? 'loose' : 'assigned';
+      return this.#take(at, isChosen ? 'password' : kind, isDelimited ? 'literal' : link);
     }
     if (/^(?:pass|auth|cred|salt)$/i.test(word)) return undefined;
-    const pattern = looseLink();
-    pattern.lastIndex = nameEnd;
-    const [between, copula] = pattern.exec(text) ?? [];
+    const [between, copula] = groupsAt(looseLink(), text, nameEnd);
     if (between === undefined && !isUnspaced(word)) return undefined;
     const at = nameEnd + (between?.length ?? 0);
     const isSql = /^identified/i.test(word) || text.startsWith(" '", nameEnd);
@@ -162,7 +156,8 @@ class NamedSecrets {
     const phrase = kind === 'password' ? matchAt(PASSPHRASE_LINE, text, at) : '';
     const unquotedEnd = phrase ? at + phrase.length : this.#valueEnd;
     const [start, end] = quoted ? [at + 1, at + quoted.length - 1] : [at, unquotedEnd];
-    const link = said !== 'assigned' ? said : quoted ? 'literal' : this.#linkOfUnquoted(start, end);
+    let link: Link | undefined = said;
+    if (said === 'assigned') link = quoted ? 'literal' : this.#linkOfUnquoted(start, end);
     const value = text.slice(start, end);
     if (!link || !isCredential(value, kind, link)) return undefined;
     if (value.length < 24 && isPasswordWord().test(value)) return undefined;

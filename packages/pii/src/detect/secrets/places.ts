@@ -1,11 +1,11 @@
-import { eachMatch } from '../../span.js';
+import { anyOf, eachMatch } from '../../patterns.js';
 import type { Scan } from '../scan.js';
 import { addUnlessSample } from './samples.js';
 import { type Credential, isCredential, isWords } from './values.js';
 
 /** Where a secret stands with no name of its own. The pattern's last group that matches is the secret. */
 interface Place {
-  /** Cheap to look for, and in every text that has the place. */
+  /** Plain alternatives that are cheap to look for. One is in every text that has the place. */
   readonly hint: RegExp;
   readonly pattern: RegExp;
   readonly kind: Credential;
@@ -49,23 +49,19 @@ const COMMANDS: readonly Place[] = [
 const COMMAND_HINT = / -[-\w]|SecureS|rabbitmq/;
 
 const OTHERS: readonly Place[] = [
-  place(/chpasswd/, 'password', /echo ["']?\w{1,32}:([^\s"']{1,128})["']? ?\| ?(?:sudo )?chpasswd/),
+  place(/passw/, 'password', /echo ["']?\w{1,32}:([^\s"']{1,128})["']? ?\| ?(?:sudo )?chpasswd/),
+  place(/passw/, 'password', String.raw`echo (?:-n )?${ARGUMENT} ?\|[^\n]{1,120}--password-stdin`),
+  place(/sqlplus|oracle:thin:/, 'password', /(?:sqlplus |oracle:thin:)\w{1,32}\/([^\s@]{1,128})@/),
+  place(/\/user:/, 'password', /net use [^\n]{0,200}?\/user:\S{1,128} ([^\s/*]\S{0,255})/),
   place(
-    /password-stdin/,
-    'password',
-    String.raw`echo (?:-n )?${ARGUMENT} ?\|[^\n]{1,120}--password-stdin`,
-  ),
-  place(/sqlplus|oracle:thin/, 'password', /(?:sqlplus |oracle:thin:)\w{1,32}\/([^\s@]{1,128})@/),
-  place(/net use/, 'password', /net use [^\n]{0,200}?\/user:\S{1,128} ([^\s/*]\S{0,255})/),
-  place(
-    /jwt\./,
+    /sign\(|verify\(|code\(/,
     'password',
     String.raw`jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,60}), ?${QUOTED}`,
   ),
   place(/@tcp\(/, 'password', /\w:([^\s:"']{1,128})@tcp\(/),
   // .netrc, .pgpass and network devices
   place(
-    /login /,
+    /passw/,
     'password',
     /\bmachine \S{1,128}\s{1,16}login \S{1,128}\s{1,16}password (\S{1,256})/,
   ),
@@ -75,45 +71,41 @@ const OTHERS: readonly Place[] = [
     /^[\w.*-]{1,128}:(?:[56]43\d|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:(\S{1,256})/,
   ),
   place(
-    /enable [ps]|username |snmp-/,
+    /passw| secret|snmp-/,
     'password',
     /^ ?(?:(?:enable|username \S{1,64}(?: privilege \d+)?) (?:secret|password)(?: \d)?|snmp-server community) (\S{1,256})/,
   ),
-  place(
-    /isakmp|-server key/,
-    'password',
-    /(?:isakmp|(?:tacacs|radius)-server) key (?:\d )?(\S{1,256})/,
-  ),
-  place(/vault login/, 'key', /vault login (?:token=)?([\w.-]{12,256})/),
-  place(/IDENTIFIED WITH/, 'password', String.raw`IDENTIFIED WITH \w{1,40} (?:BY|AS) ${QUOTED}`),
+  place(/ key /, 'password', /(?:isakmp|(?:tacacs|radius)-server) key (?:\d )?(\S{1,256})/),
+  place(/vault /, 'key', /vault login (?:token=)?([\w.-]{12,256})/),
+  place(/IDENTIF/, 'password', String.raw`IDENTIFIED WITH \w{1,40} (?:BY|AS) ${QUOTED}`),
   place(
     /AUTH /,
     'password',
     /(?:^|> )AUTH (?!LOGIN|PLAIN|CRAM|XOAUTH|TLS|SSL)(?:\S{1,64} )?(\S{6,256})\r?$/,
   ),
-  place(/redentials: /, 'password', /redentials: [\w.@-]{1,64} \/ (\S{1,256})/),
+  place(/redentials:/, 'password', /redentials: [\w.@-]{1,64} \/ (\S{1,256})/),
   // The key of a cipher or a signature
   place(
-    /Hmac\(|hmac\.new|AES\.new|Fernet\(|KeySpec\(/,
+    /Hmac\(|\.new\(|Fernet\(|KeySpec\(/,
     'key',
     String.raw`(?:Hmac\(["'][\w-]{3,12}["'], ?|(?:hmac\.new|AES\.new|Fernet|SecretKeySpec)\()b?${QUOTED}`,
   ),
   // A user's name and password as two arguments
   place(
-    /uth ?[=(]|entials?\(|login\(|onnect(?:ion)?\(|PDO\(/,
+    /uth ?=|uth ?\(|entials?\(|login\(|onnect(?:ion)?\(|PDO\(/,
     'password',
     String.raw`(?:[aA]uth ?=? ?\(|Credentials?\(|\blogin\(|(?:getConnection|mysqli?_connect|PDO)\([^,\n]{1,200}, ?)["'][^"'\n]{1,128}["'], ?${QUOTED}`,
   ),
   // Headers and queries
   place(/earer |EARER /, 'key', /(?:[bB]earer|BEARER) ([\w.~+/|:-]{12}[\w.~+/|:-]*(?<![.:])=*)/),
   place(
-    /uthorization/,
+    /uthoriz/,
     'key',
     /uthorization["']?[:=,]? ?=? ?["']?[A-Za-z-]{3,12} ([\w.~+/:-]{8}[\w.~+/:-]*(?<![.:])=*)/,
   ),
   place(/sig=|Signature=/, 'key', /[?&;](?:sig|(?:X-\w{3,4}-)?Signature)=([\w%+/=~-]{12,1024})/),
   place(
-    /ookie: /,
+    /ookie:/,
     'key',
     /(?:[sS]ess|SESS|sid|SID)(?<=ookie: [^\n]{0,200})\w{0,16}=([^\s;"']{12,4096})/,
   ),
@@ -124,19 +116,31 @@ const OTHERS: readonly Place[] = [
     /(?:mnemonic|MNEMONIC|phrase)(?: is)?["']? ?[:= ] ?["']?([a-z]{3,8}(?: [a-z]{3,8}){11,23})\b/,
   ),
 ];
-const hintsOf = (places: readonly Place[]): RegExp =>
-  new RegExp(places.map(({ hint }) => hint.source).join('|'), 'g');
-const COMMAND_NAMES = hintsOf(COMMANDS);
-const OTHER_HINTS = hintsOf(OTHERS);
+const hintsOf = (places: readonly Place[]): string[] => [
+  ...new Set(places.flatMap(({ hint }) => hint.source.split('|'))),
+];
+const endsInMark = (hint: string): boolean => /[(=:]$/.test(hint);
+const COMMAND_NAMES = new RegExp(anyOf(COMMANDS.map(({ hint }) => hint)), 'g');
+/** Prose has few such marks, so finding them and looking back costs next to nothing. */
+const MARKED_HINTS = new RegExp(`[(=:](?<=(${hintsOf(OTHERS).filter(endsInMark).join('|')}))`, 'g');
+const WORD_HINTS = new RegExp(
+  hintsOf(OTHERS)
+    .filter((hint) => !endsInMark(hint))
+    .join('|'),
+  'g',
+);
 const SEED_PHRASE = /^(?!.*\b(?:the|and|for|are|was)\b)(?:[a-z]+ ){11}/;
 
 /** Finds the secrets of commands, headers and settings files that give them no name. */
 export function findInPlaces(scan: Scan): void {
   const { text } = scan;
-  const commands = COMMAND_HINT.test(text) ? text.match(COMMAND_NAMES) : null;
-  const others = text.match(OTHER_HINTS);
-  if (!commands && !others) return;
-  const hints = [...new Set(commands), ...new Set(others)].join('\n');
+  const seen = new Set<string>();
+  const note = ({ 0: word, 1: marked }: RegExpExecArray): unknown => seen.add(marked ?? word);
+  if (COMMAND_HINT.test(text)) eachMatch(COMMAND_NAMES, text, note);
+  eachMatch(MARKED_HINTS, text, note);
+  eachMatch(WORD_HINTS, text, note);
+  if (seen.size === 0) return;
+  const hints = [...seen].join('\n');
   for (const { hint, pattern, kind } of [...COMMANDS, ...OTHERS]) {
     if (!hint.test(hints)) continue;
     eachMatch(pattern, text, ({ indices = [] }) => {

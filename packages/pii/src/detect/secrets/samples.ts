@@ -1,4 +1,4 @@
-import { holdsAt } from '../../span.js';
+import { holdsAt } from '../../patterns.js';
 import type { Scan } from '../scan.js';
 
 /** What people type when any value will do. */

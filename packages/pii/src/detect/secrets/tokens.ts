@@ -1,4 +1,4 @@
-import { eachMatch, matchAt } from '../../span.js';
+import { eachMatch, matchAt } from '../../patterns.js';
 import type { Scan } from '../scan.js';
 import { lazy } from '../vocabulary.js';
 import { isFiller, isWords } from './values.js';

@@ -3,13 +3,12 @@ import {
   type ChatMessage,
   expectsJson,
   type ModelRequest,
-  type ModelResponse,
+  runSteps,
   type TextTransform,
   textOf,
 } from 'kernel-filters';
 import { PLACEHOLDER } from '../placeholder.js';
 import type { Conversation } from '../request/conversation.js';
-import { run, type Steps } from '../steps.js';
 import { mapSame } from '../texts.js';
 import { unquoteNumbers } from './numbers.js';
 import { canMaskStream, hideValues, OutputMasker } from './output-masker.js';
@@ -63,10 +62,10 @@ export class Answer {
       context.transformText(({ isReasoning }) =>
         canMaskStream(scanner.rules) && (isReasoning || !expectsJson(this.#request))
           ? new OutputMasker(masker)
-          : whenWhole((text) => run(hideValues(text, masker, signal), context)),
+          : whenWhole((text) => runSteps(hideValues(text, masker, signal), context)),
       );
     }
-    if (values.size === 0) return;
+    if (values.isEmpty) return;
     context.transformText(({ isReasoning }) => {
       const isJson = !isReasoning && expectsJson(this.#request);
       const follows = isJson || isReasoning ? '' : remarksIn(this.#request);
@@ -79,16 +78,13 @@ export class Answer {
     });
   }
 
-  /** Guards a response's reasoning, and reveals its calls' arguments. */
-  *finish(response: ModelResponse, signal: AbortSignal | undefined): Steps<ModelResponse> {
-    const { masker, reasoning } = this.#conversation;
-    let message = yield* reasoning.receive(response.message, signal);
-    if (message.toolCalls) {
-      const toolCalls = mapSame(message.toolCalls, (call) =>
-        revealCall(call, this.#request.tools, this.values, masker),
-      );
-      if (toolCalls !== message.toolCalls) message = { ...message, toolCalls: [...toolCalls] };
-    }
-    return message === response.message ? response : { ...response, message };
+  /** Puts real values into the arguments of a response's calls. */
+  revealCalls(message: ChatMessage): ChatMessage {
+    if (!message.toolCalls) return message;
+    const { masker } = this.#conversation;
+    const toolCalls = mapSame(message.toolCalls, (call) =>
+      revealCall(call, this.#request.tools, this.values, masker),
+    );
+    return toolCalls === message.toolCalls ? message : { ...message, toolCalls: [...toolCalls] };
   }
 }

@@ -1,11 +1,10 @@
-import type { TextTransform } from 'kernel-filters';
+import { finishSteps, type Steps, type TextTransform } from 'kernel-filters';
 import { fold } from '../../detect/fold.js';
 import { particles, traitsOf } from '../../detect/names/tokens.js';
 import { lowerCase } from '../find/scanner.js';
 import type { Rules } from '../options.js';
 import { cutsIn, Rewrite } from '../request/replace.js';
 import type { TextMasker } from '../request/text-masker.js';
-import { runAtOnce, type Steps } from '../steps.js';
 
 /** A space, or the end of a clause in a script that has none. */
 const BOUNDARY = /[\s\u3001\u3002\uff0c\uff01\uff1f]/g;
@@ -109,7 +108,7 @@ export class OutputMasker implements TextTransform {
     let copied = this.#context.length;
     let output = '';
     const { scanner, stateValues } = this.#masker;
-    const { spans } = runAtOnce(scanner.scan(text, { stateValues, isPassing: true }));
+    const { spans } = finishSteps(scanner.scan(text, { stateValues, isPassing: true }));
     for (const { type, start, end } of spans) {
       if (end <= copied) continue;
       output += `${text.slice(copied, Math.max(copied, start))}<${type}>`;

@@ -1,6 +1,8 @@
+import { finishSteps, type Steps } from 'kernel-filters';
+import { LargeMap } from '../large-map.js';
 import type { Ledger } from '../ledger/ledger.js';
-import type { Hidden, MaskedText } from '../request/text-masker.js';
-import type { Steps } from '../steps.js';
+import { forEach } from '../pace.js';
+import type { Hidden, MaskedText } from '../request/replacement.js';
 import type { Spellings } from './spellings.js';
 import { holdsUrl } from './urls.js';
 
@@ -11,13 +13,14 @@ export class SentValues {
   readonly counts: Record<string, number> = {};
   /** Some value could be a number in JSON. */
   hasNumber = false;
+  isEmpty = true;
   readonly #ledger: Ledger;
-  readonly #hidden = new Map<string, Hidden>();
+  readonly #hidden = new LargeMap<Hidden>();
   /** The model's own messages are not among them: they vouch for no URL. */
   readonly #maskedTexts: string[] = [];
-  readonly #urls = new Map<string, boolean>();
+  #urls: Map<string, boolean> | undefined;
   readonly #usersTexts: () => Iterable<string>;
-  #usersWords: Set<string> | undefined;
+  #usersWords: LargeMap<true> | undefined;
 
   /** `usersTexts` gives all that was sent and is not the model's own. */
   constructor(spellings: Spellings, ledger: Ledger, usersTexts: () => Iterable<string>) {
@@ -26,22 +29,18 @@ export class SentValues {
     this.#usersTexts = usersTexts;
   }
 
-  get size(): number {
-    return this.#hidden.size;
-  }
-
-  *add({ sent, hidden }: MaskedText, isModels: boolean): Steps {
+  *add({ sent, hidden = [] }: MaskedText, isModels: boolean): Steps {
     this.#usersWords = undefined;
-    if (this.#urls.size > 0) this.#urls.clear();
-    if (!hidden) return;
+    this.#urls = undefined;
+    if (hidden.length === 0) return;
+    this.isEmpty = false;
     if (!isModels) this.#maskedTexts.push(sent);
-    for (const [name, entry] of hidden) {
-      const isNew = !this.#hidden.has(name);
-      if (isNew || entry.isNumber) this.#hidden.set(name, entry);
+    yield* forEach(hidden, (entry) => {
+      const isNew = !this.#hidden.get(entry.name);
+      if (isNew || entry.isNumber) this.#hidden.set(entry.name, entry);
       if (isNew && !entry.isTyped) this.counts[entry.type] = (this.counts[entry.type] ?? 0) + 1;
       this.hasNumber ||= canBeNumber(entry);
-      yield 4;
-    }
+    });
   }
 
   get(placeholder: string): Hidden | undefined {
@@ -49,21 +48,27 @@ export class SentValues {
   }
 
   wasIssued(placeholder: string): boolean {
-    return this.#hidden.has(placeholder) || this.#ledger.isInUse(placeholder);
+    return this.#hidden.get(placeholder) !== undefined || this.#ledger.isInUse(placeholder);
   }
 
   /** Whether the request has a word of its own that reads like this placeholder, such as EMAIL_1. */
   isUsersWord(placeholder: string): boolean {
-    if (this.#usersWords) return this.#usersWords.has(placeholder);
-    this.#usersWords = new Set();
+    return (this.#usersWords ?? finishSteps(this.readUsersWords())).get(placeholder) === true;
+  }
+
+  /** Few answers need them. Call it for a long request, since an answer cannot wait for steps. */
+  *readUsersWords(): Steps<LargeMap<true>> {
+    const words = new LargeMap<true>();
     for (const text of this.#usersTexts()) {
-      for (const name of this.spellings.namesIn(text)) this.#usersWords.add(name);
+      yield* this.spellings.eachNameIn(text, (name) => words.set(name, true));
     }
-    return this.#usersWords.has(placeholder);
+    this.#usersWords = words;
+    return words;
   }
 
   /** Whether this URL, with its placeholders, stood in the request. */
   hasUrl(url: string): boolean {
+    this.#urls ??= new Map();
     const has = this.#urls.get(url) ?? this.#maskedTexts.some((text) => holdsUrl(text, url));
     this.#urls.set(url, has);
     return has;

@@ -1,4 +1,7 @@
+import type { Steps } from 'kernel-filters';
+import { eachMatch } from '../../patterns.js';
 import type { Rules } from '../options.js';
+import { isDue } from '../pace.js';
 import { placeholderOf } from '../placeholder.js';
 
 /** A placeholder in what the model wrote. */
@@ -24,6 +27,12 @@ const UNFINISHED = new RegExp(
 );
 const MAY_START = /[<＜[&%\\A-Z]/;
 const MAX_UNFINISHED = 200;
+
+/** A number after an underscore, other than in a placeholder as it is sent. */
+const MAY_BE_NAME = /_\d(?!(?<=<[A-Z][A-Z\d_]{0,41}\d)\d{0,8}>)|%5[fF]\d/;
+const SEARCHED_AT_ONCE = 32_000;
+/** More than any spelling of a placeholder. */
+const OVERLAP = 200;
 
 const typeFrom = (spelt: string): string => spelt.replaceAll('\\', '').toUpperCase();
 
@@ -82,12 +91,18 @@ export class Spellings {
     return mentions;
   }
 
-  /** The placeholders whose names a text has in any spelling but the exact one. */
-  *namesIn(text: string): Iterable<string> {
-    if (!text.includes('_')) return;
-    for (const [written, spelt = '', number = ''] of text.matchAll(this.#word)) {
-      const name = placeholderOf(typeFrom(spelt), number);
-      if (written !== name) yield name;
+  /** Visits the placeholders whose names a text has in any spelling but the exact one. */
+  *eachNameIn(text: string, visit: (name: string) => void): Steps {
+    for (let from = 0; from < text.length; from += SEARCHED_AT_ONCE) {
+      const start = Math.max(0, from - OVERLAP);
+      const part = text.slice(start, from + SEARCHED_AT_ONCE + OVERLAP);
+      if (isDue(part.length)) yield;
+      if (!MAY_BE_NAME.test(part)) continue;
+      eachMatch(this.#word, part, ({ 0: written, 1: spelt = '', 2: number = '', index }) => {
+        const name = placeholderOf(typeFrom(spelt), number);
+        const isInOverlap = start + index < from || start + index >= from + SEARCHED_AT_ONCE;
+        if (written !== name && !isInOverlap) visit(name);
+      });
     }
   }
 

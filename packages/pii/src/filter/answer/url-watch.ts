@@ -1,8 +1,9 @@
+import type { Range } from '../../span.js';
 import { unescapeJson } from '../json-reader.js';
 import { IS_PLACEHOLDER } from '../placeholder.js';
 import type { SentValues } from './sent-values.js';
 import type { Mention } from './spellings.js';
-import { CLOSE, OPEN, type Range, STOP, urlsIn } from './urls.js';
+import { CLOSE, OPEN, STOP, urlsIn } from './urls.js';
 
 const RESERVED = /[\0\ue000\ue001]/g;
 const TOKEN = /\ue000(\w+)[^\ue001]*\ue001/g;

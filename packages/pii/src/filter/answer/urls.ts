@@ -1,13 +1,10 @@
+import type { Range } from '../../span.js';
+
 /** Stand-ins for a placeholder's brackets, which would read as a tag's. */
 export const OPEN = '\ue000';
 export const CLOSE = '\ue001';
 /** Stands for the end of a JSON string, where every URL ends. */
 export const STOP = '\0';
-
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
 
 const HOST = String.raw`[\w.+@${OPEN}${CLOSE}-]`;
 const SIGNS_OF_URL = [

@@ -1,7 +1,8 @@
+import type { Steps } from 'kernel-filters';
 import type { FoundSpan } from '../../span.js';
 import { JsonReader, looksLikeJson, unescapeJson } from '../json-reader.js';
 import { fieldName, type Rules } from '../options.js';
-import { COST, type Steps } from '../steps.js';
+import { isDue } from '../pace.js';
 import { cellEnds, headingOf } from './tables.js';
 
 type Fields = Rules['fields'];
@@ -21,7 +22,7 @@ function* findUnderKeys(text: string, fields: Fields, found: FoundSpan[]): Steps
   const keys = new RegExp(KEY);
   for (let match = keys.exec(text); match; match = keys.exec(text)) {
     const type = fields.get(fieldName(unescapeJson(match[1] as string) ?? ''));
-    yield COST.value / 4;
+    if (isDue()) yield;
     if (!type) continue;
     const reader = new JsonReader(text, keys.lastIndex);
     while (reader.next()) {
@@ -29,7 +30,7 @@ function* findUnderKeys(text: string, fields: Fields, found: FoundSpan[]): Steps
       if (kind === 'number') found.push(spanOf(type, start, end));
       if (kind === 'string' && end - start > 2) found.push(spanOf(type, start + 1, end - 1));
       keys.lastIndex = end;
-      yield COST.value / 4;
+      if (isDue()) yield;
     }
   }
 }
@@ -97,7 +98,7 @@ function* findInColumns(text: string, fields: Fields, found: FoundSpan[]): Steps
     } else {
       columns = headed;
     }
-    yield line.length / 4 + 1;
+    if (isDue(line.length)) yield;
     from = end + 1;
   }
 }
@@ -106,7 +107,7 @@ function* findInColumns(text: string, fields: Fields, found: FoundSpan[]): Steps
 function* findInStrings(text: string, fields: Fields, depth: number, found: FoundSpan[]): Steps {
   const reader = new JsonReader(text);
   while (reader.next()) {
-    yield COST.value / 4;
+    if (isDue()) yield;
     if (reader.kind !== 'string') continue;
     const written = text.slice(reader.start + 1, reader.end - 1);
     const value = /\\[n"]/.test(written) ? unescapeJson(written) : undefined;
@@ -120,7 +121,7 @@ function* findInStrings(text: string, fields: Fields, depth: number, found: Foun
     };
     for (const span of spans.sort((a, b) => a.start - b.start)) {
       found.push({ ...span, start: locate(span.start), end: locate(span.end) });
-      yield COST.value / 4;
+      if (isDue()) yield;
     }
   }
 }

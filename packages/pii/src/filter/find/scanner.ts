@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
-import { invalidOption, type KernelState } from 'kernel-filters';
+import { invalidOption, type KernelState, type Steps } from 'kernel-filters';
 import { LRUCache } from 'lru-cache';
 import { findBuiltIn } from '../../detect/detect-pii.js';
 import { fold } from '../../detect/fold.js';
-import { eachMatch, type FoundSpan, mergeSpans, type PiiSpan, without } from '../../span.js';
+import { eachMatch } from '../../patterns.js';
+import { type FoundSpan, isWithin, mergeSpans, overlapOf, type PiiSpan } from '../../span.js';
 import { isValueList, type Rules } from '../options.js';
+import { forEach, isDue } from '../pace.js';
 import { LOOK_ALIKE, placeholderOf } from '../placeholder.js';
-import { COST, type Steps, waitFor } from '../steps.js';
 import { findFields } from './fields.js';
 import { askDetectors } from './own-detectors.js';
 import { isShort, Slice, slicesOf } from './slices.js';
@@ -17,6 +18,8 @@ export const lowerCase = (text: string): string => text.replaceAll('İ', 'i').to
 
 const STRICTNESS = ['block', 'redact', 'mask', 'ignore'];
 const NO_SPANS: readonly FoundSpan[] = [];
+/** A long text's spans are sorted for this many characters at a time. */
+const SORTED_AT_ONCE = 16_384;
 
 /**
  * What the built-in detectors found, by a text's digest, so that a history that is loaded for each
@@ -26,6 +29,15 @@ const scanned = new LRUCache<string, readonly FoundSpan[]>({
   maxSize: 200_000,
   sizeCalculation: (spans) => spans.length + 3,
 });
+
+function recall({ text, folded }: Slice): readonly FoundSpan[] {
+  const key = hash('sha256', text, 'binary');
+  const known = scanned.get(key);
+  if (known) return known;
+  const spans = findBuiltIn(text, folded);
+  scanned.set(key, spans.length > 0 ? spans : NO_SPANS);
+  return spans;
+}
 
 export interface PlaceholderSpan extends PiiSpan {
   /** The placeholder that it looks like. */
@@ -49,10 +61,10 @@ export interface ScanOptions {
 }
 
 /** A detector may take a piece of a placeholder, such as "PERSON", for a value. */
-export const outside = (placeholders: readonly PiiSpan[], spans: FoundSpan[]): FoundSpan[] =>
-  placeholders.length === 0
-    ? spans
-    : without(spans, placeholders, (a, b) => a.start >= b.start && a.end <= b.end);
+function isInPlaceholder(span: PiiSpan, placeholders: readonly PiiSpan[]): boolean {
+  const placeholder = overlapOf(span, placeholders);
+  return placeholder !== undefined && isWithin(span, placeholder);
+}
 
 const spanOf = (type: string, { 0: value, index }: RegExpExecArray): PiiSpan => ({
   type,
@@ -96,52 +108,67 @@ export class Scanner {
     let found: FoundSpan[] = [];
     const placeholders: PlaceholderSpan[] = [];
     for (const slice of slices) {
-      const key = isPassing ? undefined : hash('sha256', slice.text, 'base64');
-      const known = key ? scanned.get(key) : undefined;
-      const spans = known ?? findBuiltIn(slice.text, slice.folded);
-      if (key && !known) scanned.set(key, spans.length > 0 ? spans : NO_SPANS);
-      slice.report(spans, found);
+      slice.report(isPassing ? findBuiltIn(slice.text, slice.folded) : recall(slice), found);
       this.#findGiven(slice, stateValues, found);
       this.#findPlaceholders(slice, placeholders);
-      yield slice.text.length * (known ? COST.skim : 1);
+      if (isDue(slice.text.length)) yield;
     }
-    // Nothing tells how far a user's pattern reaches, so it reads the whole text.
-    for (const [type, pattern] of patterns) {
-      for (const match of text.matchAll(pattern)) {
-        if (match[0]) found.push(spanOf(type, match));
-        yield 1;
-      }
-      yield text.length * COST.skim;
-    }
+    if (patterns.length > 0) yield* this.#findPatterns(text, found);
     if (fields.size > 0) found = found.concat(yield* findFields(text, fields));
     if (signal && detectors.length > 0) {
-      found = found.concat(yield* waitFor(askDetectors(detectors, text, signal)));
+      found = found.concat((yield askDetectors(detectors, text, signal)) as PiiSpan[]);
     }
-    const spans = found.length > 0 ? outside(placeholders, yield* this.settle(text, found)) : found;
+    const spans = found.length > 0 ? yield* this.settle(text, found, placeholders) : found;
     return { slices, spans, placeholders };
   }
 
-  /** Drops what may be sent, and joins overlaps under the strictest of their actions. */
-  *settle(text: string, spans: readonly FoundSpan[]): Steps<FoundSpan[]> {
+  /** Drops what may be sent, and merges the rest. */
+  *settle(
+    text: string,
+    spans: readonly FoundSpan[],
+    placeholders: readonly PiiSpan[] = NO_SPANS,
+  ): Steps<FoundSpan[]> {
     const { actions, isAllowed } = this.rules;
     const kept: FoundSpan[] = [];
-    for (const span of spans) {
-      if ((actions.get(span.type) ?? 'ignore') === 'ignore') continue;
+    yield* forEach(spans, (span) => {
+      const isIgnored = (actions.get(span.type) ?? 'ignore') === 'ignore';
+      if (isIgnored || isInPlaceholder(span, placeholders)) return;
       if (!isAllowed?.(text.slice(span.start, span.end))) kept.push(span);
-      yield isAllowed ? COST.value / 4 : 1;
-    }
-    return this.merge(kept);
+    });
+    return yield* this.merge(kept);
   }
 
-  merge(spans: FoundSpan[]): FoundSpan[] {
-    return mergeSpans(spans, (type) => this.#ranks.get(type) as number);
+  /** Sorts spans, and joins overlaps under the strictest of their actions. */
+  *merge(spans: FoundSpan[]): Steps<FoundSpan[]> {
+    if (spans.length < 2) return spans;
+    const groups: (FoundSpan[] | undefined)[] = [];
+    yield* forEach(spans, (span) => {
+      const group = (groups[Math.floor(span.start / SORTED_AT_ONCE)] ??= []);
+      group.push(span);
+    });
+    const merged: FoundSpan[] = [];
+    for (const group of groups) {
+      if (group) mergeSpans(group, (type) => this.#ranks.get(type) as number, merged);
+      if (groups.length > 1) yield;
+    }
+    return merged;
+  }
+
+  /** Nothing tells how far a user's pattern reaches, so it reads the whole text. */
+  *#findPatterns(text: string, found: FoundSpan[]): Steps {
+    for (const [type, pattern] of this.rules.patterns) {
+      for (const match of text.matchAll(pattern)) {
+        if (match[0]) found.push(spanOf(type, match));
+        if (isDue()) yield;
+      }
+      if (isDue(text.length)) yield;
+    }
   }
 
   #findGiven(slice: Slice, stateValues: ValueIndex | undefined, found: FoundSpan[]): void {
     const { text } = slice.folded;
-    for (const index of [this.given, stateValues]) {
-      if (index?.size) slice.reportFolded(index.find(lowerCase(text)), found);
-    }
+    if (this.given.size > 0) slice.reportFolded(this.given.find(lowerCase(text)), found);
+    if (stateValues?.size) slice.reportFolded(stateValues.find(lowerCase(text)), found);
     if (text === slice.text) return;
     const spans: PiiSpan[] = [];
     for (const [type, pattern] of this.rules.patterns) {

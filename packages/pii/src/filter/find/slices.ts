@@ -1,6 +1,6 @@
+import type { Steps } from 'kernel-filters';
 import { type Folded, fold } from '../../detect/fold.js';
 import type { PiiSpan } from '../../span.js';
-import { COST, type Steps } from '../steps.js';
 import { type Heading, headingOf, rowUnder } from './tables.js';
 
 const SIZE = 16_000;
@@ -85,7 +85,7 @@ export function* slicesOf(text: string): Steps<Slice[]> {
     const lead = (start > 0 ? opening : '') + (heading ? heading.line + lineBreak : '');
     const reach = text.slice(from, to + OVERLAP).includes('-----BEGIN') ? MAX_PRIVATE_KEY : OVERLAP;
     slices.push(new Slice(lead + text.slice(start, to + reach), start - lead.length, from, to));
-    yield 4 * (to - from) * COST.skim;
+    yield;
     from = to;
   }
   return slices;

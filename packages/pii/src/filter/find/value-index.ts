@@ -1,4 +1,6 @@
 import type { PiiSpan } from '../../span.js';
+import { LargeMap, ownCopy } from '../large-map.js';
+import { IS_LOOK_ALIKE } from '../placeholder.js';
 
 const SPACED_LETTER = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u;
 
@@ -10,6 +12,7 @@ function kindOf(code: number): number {
 }
 
 export function isInsideWord(text: string, at: number): boolean {
+  if (at === 0 || at === text.length) return false;
   const kind = kindOf(text.charCodeAt(at));
   return kind !== 0 && kind === kindOf(text.charCodeAt(at - 1));
 }
@@ -20,31 +23,35 @@ export const spellingsOf = (value: string): string[] =>
     ? [value, value.replaceAll('\\', '\\\\'), value.replaceAll('\\\\', '\\')]
     : [value];
 
+/** Initials, a house number or a password such as "postgres" would match ordinary text. */
+export function isWorthLearning(value: string, type: string): boolean {
+  if (value.length > 1024 || /^\d{1,5}$/.test(value) || IS_LOOK_ALIKE.test(value)) return false;
+  if (type === 'SECRET') return value.length > 3 && !/^[a-z]{1,12}$/i.test(value);
+  return value.length > 2 || (value.length > 1 && /\p{Lo}/u.test(value));
+}
+
 const keyAt = (text: string, at: number): number =>
   ((text.charCodeAt(at) & 0x3fff) << 16) | text.charCodeAt(at + 1);
 
 const SLOTS = 4096;
-const slotOf = (key: number): number => ((key >> 10) + key) & (SLOTS - 1);
+const slotOf = (first: number, second: number): number => ((first << 6) + second) & (SLOTS - 1);
 
 /** Finds any number of values as whole words, in one pass over a text. */
 export class ValueIndex {
-  readonly #types = new Map<string, string>();
+  size = 0;
+  readonly #types = new LargeMap<string>();
   /** The lengths of the values that start with two given characters. */
   readonly #lengths = new Map<number, number[]>();
   /** By `slotOf`: whether any value may start so. It is far cheaper to ask than the map. */
   #starts: Uint8Array | undefined;
 
-  get size(): number {
-    return this.#types.size;
-  }
-
   /** One character is no value. */
   add(value: string, type: string): void {
-    if (value.length < 2 || this.#types.has(value)) return;
-    // A copy, since a slice would keep the whole text in memory from which it was cut.
-    this.#types.set(`${value} `.slice(0, -1), type);
+    if (value.length < 2 || this.#types.get(value)) return;
+    this.size++;
+    this.#types.set(ownCopy(value), type);
     this.#starts ??= new Uint8Array(SLOTS);
-    this.#starts[slotOf(keyAt(value, 0))] = 1;
+    this.#starts[slotOf(value.charCodeAt(0), value.charCodeAt(1))] = 1;
     const lengths = this.#lengths.get(keyAt(value, 0));
     if (!lengths) this.#lengths.set(keyAt(value, 0), [value.length]);
     else if (!lengths.includes(value.length)) lengths.push(value.length);
@@ -52,26 +59,33 @@ export class ValueIndex {
 
   find(text: string): PiiSpan[] {
     const found: PiiSpan[] = [];
-    if (this.size === 0) return found;
-    const starts = this.#starts as Uint8Array;
-    for (let start = 0; start < text.length - 1; start++) {
-      const key = keyAt(text, start);
-      const lengths = starts[slotOf(key)] && !isInsideWord(text, start) && this.#lengths.get(key);
-      if (!lengths) continue;
-      for (const length of lengths) {
-        const end = start + length;
-        if (end > text.length || isInsideWord(text, end)) continue;
-        const type = this.#types.get(text.slice(start, end));
-        if (type) found.push({ type, start, end });
-      }
+    const starts = this.#starts;
+    if (!starts) return found;
+    let previous = text.charCodeAt(0) | 0;
+    for (let at = 1, { length } = text; at < length; at++) {
+      const code = text.charCodeAt(at);
+      if (starts[slotOf(previous, code)] === 1) this.#findAt(text, at - 1, found);
+      previous = code;
     }
     return found;
   }
 
   /** The first words of each value of several words, as in "ann " and "ann b. " for "ann b. lee". */
   openings(boundary: RegExp): string[] {
-    return [...this.#types.keys()].flatMap((value) =>
-      [...value.matchAll(boundary)].map(({ index }) => value.slice(0, index + 1)),
-    );
+    return this.#types
+      .keys()
+      .flatMap((value) =>
+        [...value.matchAll(boundary)].map(({ index }) => value.slice(0, index + 1)),
+      );
+  }
+
+  #findAt(text: string, start: number, found: PiiSpan[]): void {
+    if (isInsideWord(text, start)) return;
+    for (const length of this.#lengths.get(keyAt(text, start)) ?? []) {
+      const end = start + length;
+      if (end > text.length || isInsideWord(text, end)) continue;
+      const type = this.#types.get(text.slice(start, end));
+      if (type) found.push({ type, start, end });
+    }
   }
 }

@@ -1,22 +1,23 @@
 import { createHash, createHmac, hash } from 'node:crypto';
-import { COST, type Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
+import { ownCopy } from '../large-map.js';
 
 /** 96 bits. */
 const KEY_LENGTH = 16;
-const CHUNK = 250_000;
+/** How much of a text is hashed without a break. */
+export const CHUNK = 250_000;
 
-const saltedHash = (salt: string, text: string): string =>
+export const saltedHash = (salt: string, text: string): string =>
   hash('sha256', salt + text, 'base64url').slice(0, KEY_LENGTH);
 
-/** The key of a text that stands in the history, where a `secret` would hide nothing. */
-export function* hashText(salt: string, text: string): Steps<string> {
-  if (text.length <= CHUNK) return saltedHash(salt, text);
+/** Gives the same as `saltedHash`. */
+export function* saltedHashInSteps(salt: string, text: string): Steps<string> {
   const digest = createHash('sha256').update(salt);
   for (let from = 0; from < text.length; ) {
     const splitsPair = (text.codePointAt(from + CHUNK - 1) ?? 0) > 0xffff;
     const to = from + CHUNK + Number(splitsPair);
     digest.update(text.slice(from, to));
-    yield CHUNK * COST.skim;
+    yield;
     from = to;
   }
   return digest.digest('base64url').slice(0, KEY_LENGTH);
@@ -37,7 +38,7 @@ export class ValueHashes {
   }
 
   of(value: string): string {
-    return this.withSecret(saltedHash(this.#salt, value));
+    return ownCopy(this.withSecret(saltedHash(this.#salt, value)));
   }
 
   /** The secret keys the salted hash, not the value, so it can be added to a saved history. */

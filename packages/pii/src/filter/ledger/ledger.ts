@@ -1,11 +1,13 @@
-import type { ChatHistory } from 'kernel-filters';
+import { type ChatHistory, finishSteps, type Steps } from 'kernel-filters';
 import type { PiiSpan } from '../../span.js';
 import { spellingsOf } from '../find/value-index.js';
+import { LargeMap } from '../large-map.js';
+import { forEach } from '../pace.js';
 import { numberOf, placeholderOf, typeOf } from '../placeholder.js';
-import { runAtOnce } from '../steps.js';
-import { Fingerprints } from './fingerprints.js';
+import { Fingerprints, type Wanted } from './fingerprints.js';
 import { emptyLedger, invalidLedger, open, type Stored } from './format.js';
 import { ValueHashes } from './hashes.js';
+import { type Contents, contentsOf } from './table.js';
 import { TextNotes } from './text-notes.js';
 
 const ledgers = new WeakMap<ChatHistory, Ledger>();
@@ -13,28 +15,31 @@ const ledgers = new WeakMap<ChatHistory, Ledger>();
 /** What a conversation must remember to be masked alike in any process. */
 export class Ledger {
   readonly history: ChatHistory;
+  /** It was opened with redacted values, which no filter in this process has seen. */
+  readonly hasUnknownValues: boolean = false;
   readonly #secrets: string[] = [];
   /** What the metadata held when this ledger last wrote or read it. */
   #saved: Stored | undefined;
-  #stored: Stored | undefined;
+  #opened: Contents | undefined;
+  #indexing: Steps | undefined;
   #notes: TextNotes | undefined;
   #hashes: ValueHashes | undefined;
   #fingerprints: Fingerprints | undefined;
-  /** It was opened with redacted values, which no filter in this process has seen. */
-  readonly hasUnknownValues: boolean = false;
+  #wanted: Wanted | undefined;
   /** Placeholders that stand in a text, or for a redacted value. */
-  readonly #taken = new Set<string>();
+  readonly #taken = new LargeMap<true>();
   readonly #counts = new Map<string, number>();
   /** By type and value: placeholders that only this process knows. */
-  readonly #unsaved = new Map<string, string>();
+  readonly #unsaved = new LargeMap<string>();
 
   private constructor(history: ChatHistory) {
     this.history = history;
     if (history.metadata.pii === undefined) return;
-    this.#stored = open(history.metadata.pii);
-    this.#save();
-    for (const [name] of Object.values(this.#stored.redacted)) this.#taken.add(name);
-    this.hasUnknownValues = this.#taken.size > 0;
+    const stored = open(history.metadata.pii);
+    this.#opened = contentsOf(stored);
+    this.#indexing = this.#index(this.#opened);
+    this.#save(stored);
+    this.hasUnknownValues = stored.redacted.length > 0;
   }
 
   /** All filters share a history's ledger, so that no two hand out the same placeholder. */
@@ -55,12 +60,12 @@ export class Ledger {
     } catch {
       return;
     }
-    runAtOnce(ledger.notes.prune());
+    finishSteps(ledger.notes.prune());
   }
 
   /** How many values it has saved. */
   get size(): number {
-    return Object.keys(this.#saved?.placeholders ?? {}).length;
+    return this.#saved?.placeholders.length ?? 0;
   }
 
   /** Absent while nothing has been saved. */
@@ -70,45 +75,52 @@ export class Ledger {
 
   /** For writing: from now on the history has `metadata.pii`. */
   get notes(): TextNotes {
-    return (this.#notes ??= new TextNotes(this.history, this.#save()));
+    const contents = this.#contents;
+    this.#save(contents.stored);
+    return (this.#notes ??= new TextNotes(this.history, contents));
+  }
+
+  /** Indexes the saved values in steps. Without this, the first look-up does so without a break. */
+  *load(): Steps {
+    while (this.#indexing?.next().done === false) yield;
   }
 
   addSecrets(secrets: readonly string[]): void {
     for (const secret of secrets) if (!this.#secrets.includes(secret)) this.#secrets.push(secret);
-    if (this.#secrets.length === 0 || !this.#stored || this.#stored.keyId) return;
-    this.#useSecret(this.#stored);
+    if (this.#opened) this.#useSecret(this.#opened);
   }
 
   placeholderFor(type: string, value: string, isSaved: boolean): string {
     const id = `${type}:${value}`;
-    const key = this.#valueHashes.of(id);
-    const { placeholders, counts } = this.#store;
-    const known =
-      placeholders[key] ?? this.#notes?.dropped.placeholders[key] ?? this.#unsaved.get(id);
-    const name = known ?? this.#next(type, counts[type]);
+    const hash = this.#valueHashes.of(id);
+    const { placeholders, stored } = this.#contents;
+    const count = stored.counts[type] ?? 0;
+    const name = placeholders.nameOf(hash) ?? this.#unsaved.get(id) ?? this.#next(type, count);
     if (!isSaved) {
       this.#unsaved.set(id, name);
       return name;
     }
-    this.#save();
-    placeholders[key] = name;
-    counts[type] = Math.max(counts[type] ?? 0, numberOf(name));
+    this.#save(stored);
+    placeholders.add({ hash, name });
+    stored.counts[type] = Math.max(count, numberOf(name));
     return name;
   }
 
   /** `value` is folded, as the texts are in which `findRedacted` looks for it. */
   redactionFor(type: string, value: string, isSaved: boolean): string {
     const id = `${type}:${value}`;
-    const { redacted } = this.#store;
-    const saved = this.#redactionOf(value);
+    const valueHash = this.#valueHashes.of(value);
+    const { redacted, stored } = this.#contents;
+    const saved = redacted.nameOf(valueHash);
     const known = saved && typeOf(saved) === type ? saved : this.#unsaved.get(id);
     const name = known ?? this.#next(type);
     this.#unsaved.set(id, name);
-    this.#taken.add(name);
+    this.reserve(name);
     if (!isSaved) return name;
-    this.#save();
+    this.#save(stored);
     for (const spelling of spellingsOf(value)) {
-      redacted[this.#valueHashes.of(spelling)] = [name, spelling.length, this.#prints.of(spelling)];
+      const hash = spelling === value ? valueHash : this.#valueHashes.of(spelling);
+      redacted.add({ hash, name, length: spelling.length, fingerprint: this.#prints.of(spelling) });
     }
     return name;
   }
@@ -116,8 +128,9 @@ export class Ledger {
   /** Finds the values that were redacted in another process. */
   findRedacted(text: string): PiiSpan[] {
     const found: PiiSpan[] = [];
-    this.#prints.eachCandidate(text, (start, end) => {
-      const name = this.#redactionOf(text.slice(start, end));
+    const { redacted } = this.#contents;
+    this.#prints.eachCandidate(text, this.#wanted as Wanted, (start, end) => {
+      const name = redacted.nameOf(this.#valueHashes.of(text.slice(start, end)));
       if (name) found.push({ type: typeOf(name), start, end });
     });
     return found;
@@ -125,32 +138,45 @@ export class Ledger {
 
   /** Keeps a placeholder that stands in a text from being given to a value. */
   reserve(placeholder: string): void {
-    this.#taken.add(placeholder);
+    this.#taken.set(placeholder, true);
   }
 
   isInUse(placeholder: string): boolean {
-    const count = this.#stored?.counts[typeOf(placeholder)] ?? 0;
+    const count = this.#contents.stored.counts[typeOf(placeholder)] ?? 0;
     const number = numberOf(placeholder);
-    return this.#taken.has(placeholder) || (number > 0 && number <= count);
+    return this.#taken.get(placeholder) ?? (number > 0 && number <= count);
   }
 
-  get #store(): Stored {
-    if (this.#stored) return this.#stored;
-    this.#stored = emptyLedger();
-    if (this.#secrets.length > 0) this.#useSecret(this.#stored);
-    return this.#stored;
-  }
-
-  #save(): Stored {
-    if (!this.#saved) {
-      this.#saved = this.#store;
-      this.history.metadata.pii = this.#saved as never;
+  /** Made when it is first needed, since most conversations hold no value. */
+  get #contents(): Contents {
+    if (!this.#opened) {
+      this.#opened = contentsOf(emptyLedger());
+      this.#useSecret(this.#opened);
     }
-    return this.#saved;
+    if (this.#indexing) finishSteps(this.#indexing);
+    this.#indexing = undefined;
+    return this.#opened;
+  }
+
+  *#index({ placeholders, redacted }: Contents): Steps {
+    const wanted: Wanted = new Map();
+    this.#wanted = wanted;
+    yield* placeholders.index();
+    yield* redacted.index();
+    yield* forEach(redacted.entries, ({ name, length = 0, fingerprint }) => {
+      this.reserve(name);
+      wanted.set(length, (wanted.get(length) ?? new Set()).add(fingerprint));
+    });
+  }
+
+  #save(stored: Stored): void {
+    if (this.#saved) return;
+    this.#saved = stored;
+    this.history.metadata.pii = stored as never;
   }
 
   get #valueHashes(): ValueHashes {
-    const { salt, keyId } = this.#store;
+    const { salt, keyId } = this.#contents.stored;
     this.#hashes ??= [undefined, ...this.#secrets]
       .map((secret) => new ValueHashes(salt, secret))
       .find((hashes) => hashes.keyId === keyId);
@@ -159,37 +185,30 @@ export class Ledger {
   }
 
   get #prints(): Fingerprints {
-    if (this.#fingerprints) return this.#fingerprints;
-    const wanted = Object.values({ ...this.#notes?.dropped.redacted, ...this.#store.redacted });
-    this.#fingerprints = new Fingerprints(this.#valueHashes.of(' '), wanted);
-    return this.#fingerprints;
+    return (this.#fingerprints ??= new Fingerprints(this.#valueHashes.of(' ')));
   }
 
-  #redactionOf(value: string): string | undefined {
-    const key = this.#valueHashes.of(value);
-    return (this.#store.redacted[key] ?? this.#notes?.dropped.redacted[key])?.[0];
-  }
-
-  #useSecret(stored: Stored): void {
+  /** Keys the hashes of a ledger that has no secret yet. Fingerprints cannot be keyed afterwards. */
+  #useSecret(contents: Contents): void {
+    const { stored } = contents;
+    if (this.#secrets.length === 0 || stored.keyId) return;
     const hashes = new ValueHashes(stored.salt, this.#secrets[0]);
     stored.keyId = hashes.keyId;
-    stored.placeholders = Object.fromEntries(
-      Object.entries(stored.placeholders).map(([key, name]) => [hashes.withSecret(key), name]),
-    );
-    stored.redacted = Object.fromEntries(
-      Object.entries(stored.redacted).map(([key, [name, length]]) => [
-        hashes.withSecret(key),
-        [name, length],
-      ]),
-    );
+    for (const entries of [stored.placeholders, stored.redacted]) {
+      for (const [i, { fingerprint: _, ...entry }] of entries.entries()) {
+        entries[i] = { ...entry, hash: hashes.withSecret(entry.hash) };
+      }
+    }
     this.#hashes = hashes;
     this.#fingerprints = undefined;
+    this.#indexing = this.#index(contents);
   }
 
   #next(type: string, savedCount = 0): string {
-    let count = Math.max(this.#counts.get(type) ?? 0, savedCount) + 1;
-    while (this.#taken.has(placeholderOf(type, count))) count++;
+    let count = Math.max(this.#counts.get(type) ?? 0, savedCount);
+    let name = placeholderOf(type, ++count);
+    while (this.#taken.get(name)) name = placeholderOf(type, ++count);
     this.#counts.set(type, count);
-    return placeholderOf(type, count);
+    return name;
   }
 }

@@ -1,10 +1,13 @@
-import { COST, type Steps } from '../steps.js';
+import type { Steps } from 'kernel-filters';
+import { forEach, isDue } from '../pace.js';
 import type { Edit } from '../texts.js';
-import type { MaskedText, Reading, Source, TextMasker } from './text-masker.js';
+import type { MaskedText } from './replacement.js';
+import type { Reading, Source, TextMasker } from './text-masker.js';
 
 interface Entry {
   source: Source;
-  masked?: MaskedText | undefined;
+  reading: Reading | undefined;
+  masked: MaskedText | undefined;
 }
 
 /**
@@ -27,7 +30,7 @@ export class Batch {
     }
     if (known) return;
     const masked = place === 'history' ? undefined : earlier?.get(text, isModels);
-    const entry = { source, masked };
+    const entry = { source, reading: undefined, masked };
     this.#entriesOf(isModels).set(text, entry);
     this.#entries.push(entry);
   }
@@ -45,16 +48,18 @@ export class Batch {
   }
 
   *mask(masker: TextMasker, signal: AbortSignal | undefined): Steps {
-    const readings: [Entry, Reading][] = [];
-    for (const entry of this.#entries) {
-      if (!entry.masked) readings.push([entry, yield* masker.read(entry.source, signal)]);
-    }
+    const open = this.#entries.filter(({ masked }) => !masked);
+    for (const entry of open) entry.reading = yield* masker.read(entry.source, signal);
     const fromOutside: string[] = [];
-    for (const [entry, reading] of readings) {
+    for (const entry of open) {
+      const reading = entry.reading as Reading;
+      entry.reading = undefined;
       entry.masked = masker.maskIfClean(reading) ?? (yield* masker.mask(reading));
-      yield entry.source.text.length * COST.repeats;
-      if (entry.source.place !== 'request') continue;
-      for (const name of entry.masked.hidden?.keys() ?? []) fromOutside.push(name);
+      if (isDue(entry.source.text.length)) yield;
+      const { hidden } = entry.masked;
+      if (hidden && entry.source.place === 'request') {
+        yield* forEach(hidden, ({ name }) => fromOutside.push(name));
+      }
     }
     if (fromOutside.length > 0) yield* masker.ledger.notes.adopt(fromOutside);
   }

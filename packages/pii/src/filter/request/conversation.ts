@@ -1,5 +1,5 @@
-import { type ChatMessage, type ModelRequest, textOf } from 'kernel-filters';
-import type { Steps } from '../steps.js';
+import { type ChatMessage, type ModelRequest, type Steps, textOf } from 'kernel-filters';
+import { isDue } from '../pace.js';
 import {
   type Edit,
   editDefinition,
@@ -8,11 +8,13 @@ import {
   hasReasoning,
   isDeeplyFrozen,
   isUnreadable,
+  lengthOf,
   textsOf,
 } from '../texts.js';
 import { Batch } from './batch.js';
 import { ReasoningGuard } from './reasoning-guard.js';
-import type { MaskedText, Source, TextMasker } from './text-masker.js';
+import type { MaskedText } from './replacement.js';
+import type { Source, TextMasker } from './text-masker.js';
 
 interface MaskedMessage {
   readonly sent: ChatMessage;
@@ -112,7 +114,7 @@ export class Conversation {
         (inHistory ??= new Set(history.messages)).has(message);
       const origin = originOf(isInHistory ? 'history' : 'request', message, messages[i - 1]);
       editMessage(message, batch.adding(origin, this.#lastBatch));
-      yield 1;
+      if (isDue()) yield;
     }
     const add = batch.adding({ place: 'request' }, this.#lastBatch);
     editSettings(given.settings, add);
@@ -126,20 +128,30 @@ export class Conversation {
     return masked;
   }
 
-  /** A message as the history may keep it. It is remembered only if the detectors have seen it. */
-  *toStored(message: ChatMessage, signal: Signal): Steps<ChatMessage> {
+  /** Whether it is known to need no edit before it is stored. */
+  isFitToStore(message: ChatMessage): boolean {
+    return this.#masked.get(message)?.texts.length === 0 && !hasReasoning(message);
+  }
+
+  /**
+   * A message as the history may keep it. It is remembered only if the detectors have seen it.
+   * Other messages that are longer than `maxLength` are not searched for its values' labels.
+   */
+  *toStored(message: ChatMessage, signal: Signal, maxLength?: number): Steps<ChatMessage> {
     const { ledger, scanner } = this.masker;
     const { history } = ledger;
+    yield* ledger.load();
     const index = history.messages.lastIndexOf(message);
     let masked = this.#known(message);
     const isComplete = Boolean(masked ?? signal) || scanner.rules.detectors.length === 0;
     if (!masked) {
-      yield* this.#readHistory([message]);
+      yield* this.#readHistory([message], maxLength);
       const batch = new Batch();
       const place = index < 0 ? 'elsewhere' : 'history';
       editMessage(message, batch.adding(originOf(place, message, history.messages[index - 1])));
       yield* batch.mask(this.masker, signal);
-      masked = yield* this.#finish(message, batch, signal);
+      masked = this.#take(message, batch);
+      if (hasReasoning(message)) masked = yield* this.#guardReasoning(masked, signal);
     }
     yield* this.reasoning.keep(message);
     const edited = masked.texts.filter(({ original, stored }) => stored !== original);
@@ -167,10 +179,14 @@ export class Conversation {
   }
 
   *#prepare(messages: readonly ChatMessage[]): Steps {
-    const notes = this.masker.ledger.savedNotes;
-    // The messages may have been edited while the history was saved.
-    if (notes && !this.#isPruned) yield* notes.prune();
-    this.#isPruned = true;
+    const { ledger } = this.masker;
+    if (!this.#isPruned) {
+      yield* ledger.load();
+      // The messages may have been edited while the history was saved.
+      if (ledger.savedNotes) yield* ledger.notes.prune();
+      this.#isPruned = true;
+    }
+    const notes = ledger.savedNotes;
     if (notes && notes.revision !== this.#revision) {
       this.#revision = notes.revision;
       this.#lastBatch = undefined;
@@ -189,7 +205,8 @@ export class Conversation {
   }
 
   /** Learns the values of messages that no request has held, such as those that were trimmed. */
-  *#readHistory(except: readonly ChatMessage[] = []): Steps {
+  *#readHistory(except: readonly ChatMessage[] = [], maxLength = Infinity): Steps {
+    yield* this.masker.ledger.load();
     const { messages } = this.masker.ledger.history;
     let skipped: Set<ChatMessage> | undefined;
     for (let i = 0; i < messages.length; i++) {
@@ -197,6 +214,7 @@ export class Conversation {
       if (except.at(i - messages.length) === message) continue;
       if (this.#masked.has(message) || this.#read.has(message)) continue;
       if ((skipped ??= new Set(except)).has(message)) continue;
+      if (lengthOf(message) > maxLength) continue;
       const origin = originOf('elsewhere', message, messages[i - 1]);
       for (const text of textsOf(message)) yield* this.masker.read({ text, ...origin });
       this.#read.add(message);
@@ -224,15 +242,19 @@ export class Conversation {
     const messages = given.messages.slice();
     for (const i of changed) {
       const message = messages[i] as ChatMessage;
-      const masked = this.#masked.get(message) ?? (yield* this.#finish(message, batch, signal));
-      const isFrozen = isDeeplyFrozen(message);
-      if (isFrozen) this.#masked.set(message, masked);
+      let masked = this.#masked.get(message);
+      const isFrozen = masked !== undefined || isDeeplyFrozen(message);
+      if (!masked) {
+        masked = this.#take(message, batch);
+        if (hasReasoning(message)) masked = yield* this.#guardReasoning(masked, signal);
+        if (isFrozen) this.#masked.set(message, masked);
+      }
       messages[i] = masked.sent;
       for (const text of masked.texts) findings.push([text, message]);
       if (masked.isUnreadable) unreadable.push(i);
       const isPlain = masked.sent === message && masked.texts.length === 0 && !masked.isUnreadable;
       this.#unchanged[i] = isPlain && isFrozen ? message : undefined;
-      yield 4;
+      if (isDue()) yield;
     }
     this.#unchanged.length = messages.length;
     const found: MaskedText[] = [];
@@ -250,16 +272,19 @@ export class Conversation {
     return { request, findings, unreadable };
   }
 
-  *#finish(message: ChatMessage, batch: Batch, signal: Signal): Steps<MaskedMessage> {
+  #take(message: ChatMessage, batch: Batch): MaskedMessage {
     const { role, content } = message;
     const texts: MaskedText[] = [];
-    const edited = editMessage(message, takingFrom(batch, texts, role === 'assistant'));
     return {
-      sent: hasReasoning(edited) ? yield* this.reasoning.toSend(edited, signal) : edited,
+      sent: editMessage(message, takingFrom(batch, texts, role === 'assistant')),
       texts,
       isUnreadable: typeof content !== 'string' && content.some(isUnreadable),
       revision: this.masker.ledger.savedNotes?.revision ?? 0,
     };
+  }
+
+  *#guardReasoning(masked: MaskedMessage, signal: Signal): Steps<MaskedMessage> {
+    return { ...masked, sent: yield* this.reasoning.toSend(masked.sent, signal) };
   }
 
   #editDefinition<Data extends object>(definition: Data, edit: Edit): Data {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ChatMessage, ProviderData } from 'kernel-filters';
-import type { Steps } from '../steps.js';
+import type { ChatMessage, ProviderData, Steps } from 'kernel-filters';
 import { editReasoning, reasoningOf, reasoningText } from '../texts.js';
 import type { TextMasker } from './text-masker.js';
 

@@ -1,44 +1,21 @@
+import type { Steps } from 'kernel-filters';
 import { fold } from '../../detect/fold.js';
 import { nameParts } from '../../detect/name-parts.js';
 import { findInReply } from '../../detect/reply.js';
-import { type FoundSpan, type PiiSpan, without } from '../../span.js';
-import { outside, type PlaceholderSpan, type Scan, type Scanner } from '../find/scanner.js';
+import { type FoundSpan, isWithin, overlapOf, type PiiSpan } from '../../span.js';
+import type { PlaceholderSpan, Scan, Scanner } from '../find/scanner.js';
 import type { Slice } from '../find/slices.js';
-import { spellingsOf, ValueIndex } from '../find/value-index.js';
+import { isWorthLearning, spellingsOf, ValueIndex } from '../find/value-index.js';
+import { LargeMap } from '../large-map.js';
 import type { Ledger } from '../ledger/ledger.js';
-import { IS_LOOK_ALIKE } from '../placeholder.js';
-import { COST, type Steps } from '../steps.js';
-import { cutsIn, Rewrite } from './replace.js';
-
-/** What a placeholder stands for. */
-export interface Hidden {
-  readonly type: string;
-  /** Absent if it is masked for good. */
-  readonly value?: string;
-  /** It was a number in JSON. */
-  readonly isNumber?: boolean;
-  /** The value is itself a placeholder, which someone typed. */
-  readonly isTyped?: boolean;
-}
-
-export interface MaskedText {
-  readonly original: string;
-  /** For the model. */
-  readonly sent: string;
-  /** For the history: only what is masked for good is gone. */
-  readonly stored: string;
-  /** By placeholder. Absent if nothing was found. */
-  readonly hidden?: ReadonlyMap<string, Hidden>;
-  /** The values in `stored` that it does not give away by itself. */
-  readonly repeats?: readonly PiiSpan[];
-  /** A type in it whose action is `block`. */
-  readonly blocked?: string | undefined;
-}
+import { forEach, isDue } from '../pace.js';
+import { type Hidden, type MaskedText, Replacement } from './replacement.js';
+import { cutsIn } from './replace.js';
 
 /** A text to mask, and where it comes from. */
 export interface Source {
   readonly text: string;
-  /** A text from `elsewhere` is sent to no model, and leaves no trace in the history. */
+  /** A text from `elsewhere` is sent to no model, may be masked already, and leaves no trace in the history. */
   readonly place: 'history' | 'request' | 'elsewhere';
   readonly isModels?: boolean;
   /** What the model had said, if this is the user's reply. */
@@ -55,13 +32,6 @@ export interface Reading extends Scan {
 const NONE: readonly never[] = [];
 
 const unmasked = (text: string): MaskedText => ({ original: text, sent: text, stored: text });
-
-/** Initials, a house number or a password such as "postgres" would match ordinary text. */
-function isWorthLearning(value: string, type: string): boolean {
-  if (value.length > 1024 || /^\d{1,5}$/.test(value) || IS_LOOK_ALIKE.test(value)) return false;
-  if (type === 'SECRET') return value.length > 3 && !/^[a-z]{1,12}$/i.test(value);
-  return value.length > 2 || (value.length > 1 && /\p{Lo}/u.test(value));
-}
 
 /** Masks the texts of one conversation. Read all texts that go out together before masking any. */
 export class TextMasker {
@@ -80,7 +50,7 @@ export class TextMasker {
    */
   #learnt = new ValueIndex();
   /** The placeholders that someone other than the model has written. */
-  readonly #typed = new Set<string>();
+  readonly #typed = new LargeMap<true>();
 
   constructor(scanner: Scanner, ledger: Ledger) {
     this.scanner = scanner;
@@ -103,152 +73,117 @@ export class TextMasker {
   *read(source: Source, signal?: AbortSignal): Steps<Reading> {
     const { text, question, isModels } = source;
     const { slices, spans, placeholders } = yield* this.scan(text, signal);
-    for (const { type, name } of placeholders) {
-      if (!this.#isReversible(type)) this.ledger.reserve(name);
-      else if (!isModels && source.place !== 'elsewhere') this.#typed.add(name);
-    }
+    if (placeholders.length > 0) yield* this.#notePlaceholders(placeholders, source);
     const notes = this.ledger.savedNotes;
     let noted: readonly FoundSpan[] | undefined =
       this.restored.size > 0 ? this.restored.get(text) : undefined;
     noted ??= notes?.hasRepeats ? yield* notes.repeatsIn(text) : NONE;
     if (question) noted = noted.concat(findInReply(question, text));
-    let known = spans;
-    if (noted.length > 0) {
-      // The model gets its own "<EMAIL_1>s" back, not a new placeholder for a longer address.
-      const exact = yield* this.scanner.settle(text, noted);
-      const isSameValue = (a: PiiSpan, b: PiiSpan): boolean =>
-        a.type === b.type && (isModels || (a.start >= b.start && a.end <= b.end));
-      known = this.scanner.merge(exact.concat(without(spans, exact, isSameValue)));
-      for (const span of exact) this.#learn(text, span);
-    }
-    for (const span of isModels ? known : spans) {
-      this.#learn(text, span);
-      yield COST.value / 2;
-    }
+    const known = noted.length > 0 ? yield* this.#withNoted(source, spans, noted) : spans;
+    if (known.length > 0) yield* this.#learn(text, isModels ? known : spans);
     return { source, slices, spans, placeholders, known };
   }
 
   /** Most texts are short and hold nothing. For those this is all the work, and far cheaper than `mask`. */
   maskIfClean({ source, slices, known, placeholders }: Reading): MaskedText | undefined {
     if (slices.length > 1 || known.length + placeholders.length > 0) return undefined;
-    const repeated: PiiSpan[] = [];
-    this.#findRepeated(slices[0] as Slice, repeated);
-    return repeated.length === 0 ? unmasked(source.text) : undefined;
+    return this.#repeatsIn(slices[0] as Slice).length === 0 ? unmasked(source.text) : undefined;
   }
 
   /** All that must be hidden in a text: its own values, and those that others have shown. */
   *find({ source, slices, known, placeholders }: Reading): Steps<FoundSpan[]> {
     const repeated: PiiSpan[] = [];
     for (const slice of slices) {
-      this.#findRepeated(slice, repeated);
-      yield slice.text.length * COST.repeats;
+      for (const span of this.#repeatsIn(slice)) {
+        const own = overlapOf(span, known);
+        if (own?.type !== span.type || !isWithin(span, own)) repeated.push(span);
+      }
+      if (isDue(slice.text.length)) yield;
     }
     if (repeated.length === 0) return known;
-    const settled = outside(placeholders, yield* this.scanner.settle(source.text, repeated));
-    yield repeated.length;
-    return this.scanner.merge(known.concat(settled));
+    const settled = yield* this.scanner.settle(source.text, repeated, placeholders);
+    return yield* this.scanner.merge(known.concat(settled));
   }
 
   *mask(reading: Reading): Steps<MaskedText> {
-    const { text, isModels, place } = reading.source;
+    const { text, place } = reading.source;
     const found = yield* this.find(reading);
-    const typed = reading.placeholders.filter((span) => this.#isTyped(span, reading.source));
-    const spans = typed.length === 0 ? found : this.scanner.merge(found.concat(typed));
-    if (isModels && place !== 'elsewhere') {
-      for (const { name } of reading.placeholders) this.ledger.reserve(name);
-    }
+    const hasPlaceholders = reading.placeholders.length > 0 && place !== 'elsewhere';
+    const spans = hasPlaceholders ? yield* this.#withTyped(found, reading) : found;
     if (spans.length === 0) return unmasked(text);
-    yield spans.length;
-    return yield* this.#replace(reading, spans);
+    const replacement = new Replacement(text, reading.spans, this, place !== 'elsewhere');
+    yield* forEach(yield* cutsIn(text, spans), (cut) => replacement.hide(cut));
+    const { names, repeats, passedOn } = replacement;
+    if (passedOn.length > 0) yield* (this.outermost as TextMasker).ledger.notes.adopt(passedOn);
+    if (place === 'history') yield* this.ledger.notes.keep(text, names, repeats);
+    return replacement.finish();
   }
 
-  #findRepeated(slice: Slice, found: PiiSpan[]): void {
+  #notePlaceholders(placeholders: readonly PlaceholderSpan[], { isModels, place }: Source): Steps {
+    return forEach(placeholders, ({ type, name }) => {
+      if (!this.#isReversible(type)) this.ledger.reserve(name);
+      else if (!isModels && place !== 'elsewhere') this.#typed.set(name, true);
+    });
+  }
+
+  /** The model gets its own "<EMAIL_1>s" back, not a new placeholder for a longer address. */
+  *#withNoted(
+    { text, isModels }: Source,
+    spans: readonly FoundSpan[],
+    noted: readonly FoundSpan[],
+  ): Steps<FoundSpan[]> {
+    const exact = yield* this.scanner.settle(text, noted);
+    const known = exact.slice();
+    yield* forEach(spans, (span) => {
+      const other = overlapOf(span, exact);
+      const isSameValue = other?.type === span.type && (isModels || isWithin(span, other));
+      if (!isSameValue) known.push(span);
+    });
+    yield* this.#learn(text, exact);
+    return yield* this.scanner.merge(known);
+  }
+
+  #repeatsIn(slice: Slice): PiiSpan[] {
+    const found: PiiSpan[] = [];
+    this.#findRepeats(slice, found);
+    if (this.outermost) this.outermost.#findRepeats(slice, found);
+    return found;
+  }
+
+  #findRepeats(slice: Slice, found: PiiSpan[]): void {
     const { text } = slice.folded;
-    for (const masker of this.outermost ? [this, this.outermost] : [this]) {
-      const { ledger } = masker;
-      slice.reportFolded(masker.#learnt.find(text), found);
-      if (ledger.hasUnknownValues) slice.reportFolded(ledger.findRedacted(text), found);
-    }
+    slice.reportFolded(this.#learnt.find(text), found);
+    if (this.ledger.hasUnknownValues) slice.reportFolded(this.ledger.findRedacted(text), found);
   }
 
   /**
-   * A placeholder that someone typed is masked like a value, so that it comes back as typed. A text
-   * for a log may be masked already, and so may a request that another filter has had.
+   * A placeholder that someone typed is masked like a value, so that it comes back as typed. One that
+   * another filter has put into the request is left to that filter.
    */
-  #isTyped({ type, name }: PlaceholderSpan, { place, isModels }: Source): boolean {
-    if (place === 'elsewhere' || !this.#isReversible(type)) return false;
-    return !this.maskedOutside?.get(name) && (!isModels || this.#typed.has(name));
+  *#withTyped(found: FoundSpan[], { placeholders, source }: Reading): Steps<FoundSpan[]> {
+    const spans = found.slice();
+    yield* forEach(placeholders, (span) => {
+      const { type, name } = span;
+      if (source.isModels) this.ledger.reserve(name);
+      if (!this.#isReversible(type) || this.maskedOutside?.get(name)) return;
+      if (!source.isModels || this.#typed.get(name)) spans.push(span);
+    });
+    return yield* this.scanner.merge(spans);
   }
 
   #isReversible(type: string): boolean {
     return this.scanner.rules.actions.get(type) === 'mask';
   }
 
-  #learn(text: string, { type, start, end, isSure }: FoundSpan): void {
-    const value = fold(text.slice(start, end)).text;
-    const parts = isSure ? nameParts(value) : NONE;
-    for (const learnt of [...spellingsOf(value), ...parts]) {
-      if (!isWorthLearning(learnt, type)) continue;
-      this.#learnt.add(learnt, type);
-      if (this.outermost) this.outermost.#learnt.add(learnt, type);
-    }
-  }
-
-  *#replace({ source, spans: own }: Reading, spans: readonly PiiSpan[]): Steps<MaskedText> {
-    const { text, place } = source;
-    const isSaved = place !== 'elsewhere';
-    const sent = new Rewrite(text);
-    const stored = new Rewrite(text);
-    const hidden = new Map<string, Hidden>();
-    const repeats: PiiSpan[] = [];
-    const storedRepeats: PiiSpan[] = [];
-    const remembered = new Map<string, string>();
-    let blocked: string | undefined;
-    let nextOwn = 0;
-    for (const cut of yield* cutsIn(text, spans)) {
-      const { type, start, end, value, isNumber } = cut;
-      yield COST.value;
-      if (!this.#isReversible(type)) {
-        const folded = fold(text.slice(start, end)).text;
-        const isRemembered = isSaved && isWorthLearning(folded, type);
-        const name = this.ledger.redactionFor(type, folded, isRemembered);
-        if (isRemembered) remembered.set(folded, type);
-        hidden.set(name, { type });
-        sent.put(cut, name);
-        stored.put(cut, name);
-        if (this.scanner.rules.actions.get(type) === 'block') blocked ??= type;
-        continue;
+  #learn(text: string, spans: readonly FoundSpan[]): Steps {
+    return forEach(spans, ({ type, start, end, isSure }) => {
+      const value = fold(text.slice(start, end)).text;
+      const spellings = isSure ? spellingsOf(value).concat(nameParts(value)) : spellingsOf(value);
+      for (const spelling of spellings) {
+        if (!isWorthLearning(spelling, type)) continue;
+        this.#learnt.add(spelling, type);
+        if (this.outermost) this.outermost.#learnt.add(spelling, type);
       }
-      const name = this.ledger.placeholderFor(type, value, isSaved);
-      const isTyped = value.includes('_') && IS_LOOK_ALIKE.test(fold(value).text);
-      hidden.set(name, { type, value, isNumber, isTyped });
-      sent.put(cut, name);
-      while ((own[nextOwn]?.start ?? start) < start) nextOwn++;
-      if (own[nextOwn]?.start === start && own[nextOwn]?.end === end) continue;
-      repeats.push(cut);
-      storedRepeats.push({ type, start: start + stored.shift, end: end + stored.shift });
-    }
-    yield* this.#passOn(remembered);
-    if (place === 'history') yield* this.ledger.notes.keep(text, hidden.keys(), repeats);
-    return {
-      original: text,
-      sent: sent.finish(),
-      stored: stored.finish(),
-      hidden,
-      repeats: storedRepeats,
-      blocked,
-    };
-  }
-
-  /** A nested prompt's history ends with it, so the outermost one remembers its redactions too. */
-  *#passOn(redacted: ReadonlyMap<string, string>): Steps {
-    const ledger = this.outermost?.ledger;
-    if (!ledger || redacted.size === 0) return;
-    const names: string[] = [];
-    for (const [value, type] of redacted) {
-      names.push(ledger.redactionFor(type, value, true));
-      yield COST.value;
-    }
-    yield* ledger.notes.adopt(names);
+    });
   }
 }
