@@ -67,10 +67,8 @@ export class SdkRequest {
       return definition;
     });
     if (format?.type === 'json') {
-      this.#output = {
-        name: format.name ?? 'response',
-        schema: (format.schema ?? {}) as JsonObject,
-      };
+      const { name = 'response', schema = {} } = format;
+      this.#output = Object.freeze({ name, schema: schema as JsonObject });
     }
     const isChosen = toolChoice && toolChoice.type !== 'auto' && tools.length > 0;
     const choice = isChosen ? fromSdkToolChoice(toolChoice) : undefined;

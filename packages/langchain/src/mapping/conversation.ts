@@ -37,7 +37,10 @@ function isSame(a: ChatMessage, b: ChatMessage): boolean {
   return calls.length === others.length && calls.every((call, i) => isSameCall(call, others[i]));
 }
 
-/** Frozen, so that the kernel keeps this object and filters can reuse their work on it. */
+/**
+ * Frozen, so that the kernel keeps this object and filters can reuse their work on it. Caches key on
+ * `providerData`, so it cannot hold the message's id, which is random.
+ */
 function numbered(message: ChatMessage, number: number): ChatMessage {
   return Object.freeze({ ...message, providerData: { provider: PROVIDER, fields: { number } } });
 }
@@ -70,10 +73,12 @@ export class Conversation {
       const original = this.#whole(given);
       const key = given.id ?? index;
       const number = this.#numbers.get(key) ?? this.#numbers.size;
-      const earlier = this.#entries[number]?.read;
+      const earlier = this.#entries[number];
       // Middleware may have edited the original in place, so it is read again.
       const fresh = this.#read(original);
-      const read = earlier && isSame(earlier, fresh) ? earlier : numbered(fresh, number);
+      const isKnown = earlier !== undefined && isSame(earlier.read, fresh);
+      if (isKnown && earlier.original === original) return earlier.read;
+      const read = isKnown ? earlier.read : numbered(fresh, number);
       this.#numbers.set(key, number);
       this.#entries[number] = { original, read };
       return read;

@@ -89,6 +89,7 @@ export class Binding {
 
   /** The name of the tool whose schema this text fits. */
   async answerToolFor(text: string, only?: string): Promise<string | undefined> {
+    if (!this.hasAnswerTools) return undefined;
     let value: unknown;
     try {
       value = JSON.parse(text);
