@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 /** A package whose code is copied into ours must bring its licence. */
@@ -11,17 +11,24 @@ function noticeOf(name) {
   return `/*! Includes ${name} ${manifest.version}.\n\n${terms.trim()}\n*/\n`;
 }
 
-/** Joins a module's own files and the `inlined` packages. Files that match `shared` stay apart. */
-export async function bundle(entry, outfile, { format, inlined, shared }) {
+/** esbuild renames a class that refers to itself, and users read such names in results and traces. */
+function restoreClassNames(code) {
+  const names = [...code.matchAll(/(?<=\b(\w+) = class )_\1\b/g)].map(([, name]) => name);
+  return names.reduce((text, name) => text.replace(new RegExp(`\\b_${name}\\b`, 'g'), name), code);
+}
+
+/**
+ * Joins a module's own files and the `inlined` packages. A `.cjs` file stays apart, and in an ES
+ * module so does what is loaded with `import()`. Gives the paths of the files that it wrote.
+ */
+export async function bundle(entry, outdir, { format, inlined }) {
   const used = new Set();
   function resolveImport({ path, kind, importer, resolveDir }) {
     const isInsidePackage = inlined.some((name) => importer.includes(join('node_modules', name)));
     if (kind === 'entry-point' || isInsidePackage) return undefined;
-    if (shared?.test(path)) {
-      return {
-        external: true,
-        path: relative(dirname(outfile), resolve(resolveDir, path)).replaceAll('\\', '/'),
-      };
+    if (path.endsWith('.cjs')) {
+      const fromOutput = relative(outdir, resolve(resolveDir, path)).replaceAll('\\', '/');
+      return { external: true, path: `./${fromOutput}` };
     }
     if (path.startsWith('.')) return undefined;
     if (!inlined.includes(path)) return { external: true };
@@ -30,15 +37,19 @@ export async function bundle(entry, outfile, { format, inlined, shared }) {
   }
   const { outputFiles } = await build({
     entryPoints: [entry],
+    outdir,
     bundle: true,
     write: false,
     format,
+    splitting: format === 'esm',
     platform: 'node',
     tsconfigRaw: {},
     // jest runs a real import() only with an experimental flag.
     supported: { 'dynamic-import': format === 'esm' },
     plugins: [{ name: 'imports', setup: (on) => on.onResolve({ filter: /./ }, resolveImport) }],
   });
-  mkdirSync(dirname(outfile), { recursive: true });
-  writeFileSync(outfile, [...used].map(noticeOf).join('') + outputFiles[0].text);
+  mkdirSync(outdir, { recursive: true });
+  const notices = [...used].map(noticeOf).join('');
+  for (const { path, text } of outputFiles) writeFileSync(path, notices + restoreClassNames(text));
+  return outputFiles.map(({ path }) => path);
 }

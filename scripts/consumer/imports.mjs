@@ -21,6 +21,8 @@ for (const specifier of subpaths) {
   for (const name of Object.keys(loaded)) assert.equal(required[name], loaded[name], name);
 }
 
+assert.equal(require('kernel-filters/hooks').KernelHooks.name, 'KernelHooks');
+
 // The types must compile without them too, except where they are another framework's own.
 const standalone = subpaths.filter((specifier) => !/ai-sdk/.test(specifier));
 const imports = standalone.map((specifier) => `import '${specifier}';\n`).join('');

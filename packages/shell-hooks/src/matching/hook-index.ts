@@ -1,8 +1,8 @@
 import { invalidOption } from 'kernel-filters';
 import { type Dialect, HOOK_EVENTS, type HookEvent } from '../events.js';
 import type { HookHandler, LoadedHooks } from '../handler.js';
-import { anyOf, compileMatcher, type Matcher } from './matcher.js';
-import { parseRule, type Rule } from './rule.js';
+import { anyOf, compileMatcher } from './matcher.js';
+import { compileRule, type Matcher, parseRule } from './rule.js';
 import type { InputTest } from './specifier.js';
 
 /** A handler whose matcher takes a tool, or a session's source or reason. */
@@ -16,8 +16,9 @@ export interface Match {
 
 export interface Entry {
   readonly handler: HookHandler;
-  readonly matcher: Matcher | undefined;
-  readonly rule: Rule | undefined;
+  readonly matcher: Matcher;
+  /** The handler's `if`. */
+  readonly rule: Matcher;
 }
 
 /** What a subject is called, under each spelling of an event. */
@@ -25,9 +26,12 @@ export type Names = Readonly<Record<Dialect, readonly string[]>>;
 
 const NO_SUBJECT: Names = { claude: [''], copilot: [''] };
 
+const ANYTHING: Matcher = () => true;
+
 function compile(handler: HookHandler): Entry {
-  const matcher = handler.matcher ? compileMatcher(handler.matcher, handler.dialect) : undefined;
-  return { handler, matcher, rule: handler.if ? parseRule(handler.if) : undefined };
+  const matcher = handler.matcher && compileMatcher(handler.matcher, handler.dialect);
+  const rule = handler.if && parseRule(handler.if);
+  return { handler, matcher: matcher || ANYTHING, rule: rule ? compileRule(rule) : ANYTHING };
 }
 
 function allOf(first: true | InputTest, second: true | InputTest): true | InputTest {
@@ -40,11 +44,12 @@ export function matchNames(
   { handler, matcher, rule }: Entry,
   names: readonly string[],
 ): Match | undefined {
-  const results = names.map((name) => matcher?.(name) ?? true);
-  const test = anyOf(results);
-  if (!test || (rule && !names.some(rule.covers))) return undefined;
+  const results = names.map(matcher);
+  const byMatcher = anyOf(results);
+  const byRule = byMatcher && anyOf(names.map(rule));
+  if (!byMatcher || !byRule) return undefined;
   const name = names[results.findIndex(Boolean)] as string;
-  return { handler, name, test: allOf(test, rule?.test ?? true) };
+  return { handler, name, test: allOf(byMatcher, byRule) };
 }
 
 const indexes = new WeakMap<readonly HookHandler[], HookIndex>();

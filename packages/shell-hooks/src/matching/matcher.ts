@@ -1,11 +1,14 @@
 import type { Dialect } from '../events.js';
 import { boundedTest } from './bounded-test.js';
-import { parseRule, type Rule, splitOutsideParentheses } from './rule.js';
+import {
+  compileRule,
+  type Matcher,
+  parseRule,
+  type Rule,
+  splitOutsideParentheses,
+} from './rule.js';
 import type { InputTest } from './specifier.js';
 import { findMiscased, isHostTool, toClaudeName } from './tool-names.js';
-
-/** `true` or `false` when the name settles it, else the test that the arguments must pass. */
-export type Matcher = (name: string) => boolean | InputTest;
 
 const NAME_LIST = /^[\w\s,|-]+$/;
 
@@ -64,7 +67,7 @@ function compileReading(text: string, dialect: Dialect): Matcher | undefined {
     const names = new Set([...pieces, ...(dialect === 'claude' ? pieces.map(toClaudeName) : [])]);
     return (name) => names.has(name);
   }
-  const rules = pieces.flatMap((piece) => asRule(piece) ?? []);
+  const rules = pieces.flatMap((piece) => asRule(piece) ?? []).map(compileRule);
   if (rules.length === 0) return compileRegExp(text, dialect);
   const others = pieces.filter((piece) => !asRule(piece)).map((p) => compileReading(p, dialect));
   // Unanchored, the regular reading of `Bash(x*)` would take every name that holds "Bash".
@@ -72,8 +75,7 @@ function compileReading(text: string, dialect: Dialect): Matcher | undefined {
   if (others.includes(undefined)) return regExp;
   return (name) => {
     if (others.some((other) => other?.(name))) return true;
-    const tests = rules.filter((rule) => rule.covers(name)).map((rule) => rule.test);
-    return tests.length > 0 ? anyOf(tests) : (regExp?.(name) ?? false);
+    return anyOf(rules.map((rule) => rule(name))) || (regExp?.(name) ?? false);
   };
 }
 

@@ -5,9 +5,11 @@ import { isEditingTool } from './tool-names.js';
 /** `Tool` or `Tool(specifier)`, as in Claude Code's permissions. */
 export interface Rule {
   readonly tool: string;
-  readonly covers: (name: string) => boolean;
-  readonly test: true | InputTest;
+  readonly specifier: string;
 }
+
+/** `true` or `false` when the name settles it, else the test that the arguments must pass. */
+export type Matcher = (name: string) => boolean | InputTest;
 
 export function splitOutsideParentheses(text: string): string[] {
   const pieces = [''];
@@ -21,17 +23,19 @@ export function splitOutsideParentheses(text: string): string[] {
 }
 
 export function parseRule(text: string): Rule | undefined {
-  const [, tool, given] = /^([\w.*-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
+  const [, tool, specifier = ''] = /^([\w.*-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
   if (!tool || splitOutsideParentheses(text).length > 1) return undefined;
-  const specifier = given?.trim();
+  return { tool, specifier: specifier.trim() };
+}
+
+export function compileRule({ tool, specifier }: Rule): Matcher {
   const matchesTool = compileWildcard(tool);
   const isServer = /^mcp__(?!.*__)/.test(tool);
-  return {
-    tool,
-    covers: (name) =>
-      matchesTool(name) ||
-      (isServer && name.startsWith(`${tool}__`)) ||
-      (tool === 'Edit' && Boolean(specifier) && isEditingTool(name)),
-    test: !specifier || specifier === '*' ? true : compileSpecifier(tool, specifier),
-  };
+  const covers = (name: string): boolean =>
+    matchesTool(name) ||
+    (isServer && name.startsWith(`${tool}__`)) ||
+    (tool === 'Edit' && specifier !== '' && isEditingTool(name));
+  if (specifier === '' || specifier === '*') return covers;
+  const test = compileSpecifier(tool, specifier);
+  return (name) => covers(name) && test;
 }

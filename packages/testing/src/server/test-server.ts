@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { checkOptions, isRecord, optionRule } from 'kernel-filters';
@@ -81,6 +81,8 @@ export async function startTestServer(
     sendReply(response, format, await prepareReply(script, body, index), body, index);
   }
 
+  // It takes longer to load than all the rest, and the scripted model does not need it.
+  const { createServer } = await import('node:http');
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     pending++;
     response.once('close', () => pending--);
