@@ -15,10 +15,20 @@ function matchesAt(pattern: RegExp, text: string, index: number): boolean {
   return pattern.test(text);
 }
 
+/** `indexOf` takes linear time only for a short needle. */
+const HEAD_LENGTH = 128;
+/** A long value could be compared at each place of a text that repeats itself. Past this, it is not found. */
+const MOST_COMPARED = 2 ** 24;
+
 /** Whether the value is in the text, and not only as a part of a longer word, address or link. */
 export function standsWhole(value: string, text: string): boolean {
-  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
-    if (matchesAt(START, text, at) && matchesAt(END, text, at + value.length)) return true;
+  const head = value.slice(0, HEAD_LENGTH);
+  let compared = 0;
+  for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
+    const isWhole = matchesAt(START, text, at) && matchesAt(END, text, at + value.length);
+    if (isWhole && text.startsWith(value, at)) return true;
+    compared += value.length;
+    if (compared > MOST_COMPARED) break;
   }
   return false;
 }

@@ -1,4 +1,4 @@
-import { hash, randomBytes } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { type ChatHistory, isRecord, type JsonValue, KernelError } from 'kernel-filters';
 
 const RECORD_VERSION = 1;
@@ -132,6 +132,6 @@ export class FlowRecord {
   }
 
   #saltOrNew(): string {
-    return (this.#salt ??= randomBytes(9).toString('base64url'));
+    return (this.#salt ??= randomUUID());
   }
 }
