@@ -8,7 +8,6 @@ const OBJECT_ARGUMENTS = /"arguments"\s*:\s*(?=[{[])/;
  * numbers `JSON.parse` would round. Such an object is first turned into a string of its own text.
  */
 export function parseKeepingArguments(json: string): unknown {
-  if (!json.includes('"arguments"')) return JSON.parse(json);
   let done = '';
   let rest = json;
   for (let key = OBJECT_ARGUMENTS.exec(rest); key; key = OBJECT_ARGUMENTS.exec(rest)) {

@@ -39,8 +39,7 @@ export interface Api {
 
 /** Not every server has this limit, so it is named only once a server has refused. */
 function explainToolLimit(error: unknown, toolCount: number): unknown {
-  if (toolCount <= MAX_TOOLS || !(error instanceof ModelError) || error.status !== 400)
-    return error;
+  if (!(error instanceof ModelError) || error.status !== 400) return error;
   const { message, status, providerCode } = error;
   const cause =
     `The request offers ${toolCount} tools, and OpenAI takes at most ${MAX_TOOLS}. ` +
@@ -96,10 +95,11 @@ export class Connector implements ChatModel {
 
     const json = api.write(body, messages, request.tools, options);
     const assembler = api.assembler(new Output(options), body);
-    try {
-      return await this.#endpoint.post(json, assembler, options, request.maxRetries);
-    } catch (error) {
-      throw explainToolLimit(error, request.tools.length);
-    }
+    const toolCount = request.tools.length;
+    const response = this.#endpoint.post(json, assembler, options, request.maxRetries);
+    if (toolCount <= MAX_TOOLS) return response;
+    return response.catch((error: unknown) => {
+      throw explainToolLimit(error, toolCount);
+    });
   }
 }

@@ -44,15 +44,13 @@ export function viewOf<Client extends object>(client: Client, idleTimeoutMs: num
   const original = client as Client & Internals;
   const view = inheritFrom(original);
   if (!view) return client;
-  const fetchWithTimeout: Send = async (url, init, timeoutMs, controller) => {
-    const stop = init.signal ? onAbort(init.signal, () => controller.abort()) : undefined;
-    try {
-      const unlinked = init.signal ? { ...init, signal: undefined } : init;
-      const response = await original.fetchWithTimeout(url, unlinked, timeoutMs, controller);
-      return response.ok ? response : await readErrorResponse(response, idleTimeoutMs);
-    } finally {
-      stop?.();
-    }
+  const readFailure = (response: Response): Response | Promise<Response> =>
+    response.ok ? response : readErrorResponse(response, idleTimeoutMs);
+  const fetchWithTimeout: Send = (url, { signal, ...init }, timeoutMs, controller) => {
+    const stop = signal && onAbort(signal, () => controller.abort());
+    const response = original.fetchWithTimeout(url, init, timeoutMs, controller).then(readFailure);
+    if (stop) response.then(stop, stop);
+    return response;
   };
   const buildRequest = reusingHeads(client, (options, attempt) =>
     original.buildRequest.call(view, options, attempt),

@@ -57,7 +57,9 @@ function isUnmodified(client: object): boolean {
 
 function isCurrent({ members }: Head, client: object): boolean {
   const now = Object.values(client);
-  return now.length === members.length && now.every((value, at) => value === members[at]);
+  if (now.length !== members.length) return false;
+  for (let at = 0; at < now.length; at++) if (now[at] !== members[at]) return false;
+  return true;
 }
 
 const asText = (headers: Headers): string => JSON.stringify([...headers]);

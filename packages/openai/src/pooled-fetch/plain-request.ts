@@ -22,6 +22,14 @@ function toUrl(address: string | URL, base?: URL): URL {
   return url;
 }
 
+/** A busy client sends to one address again and again. */
+let lastUrl: URL | undefined;
+
+function toRequestUrl(address: string | URL): URL {
+  if (lastUrl?.href !== address) lastUrl = toUrl(address);
+  return lastUrl;
+}
+
 function toHeaders(given: RequestInit['headers']): Record<string, string> {
   const headers: Record<string, string> = { 'accept-encoding': 'gzip, deflate, br' };
   for (const [name, value] of given instanceof Headers ? given : new Headers(given)) {
@@ -41,7 +49,7 @@ export function toPlainRequest(
   const headers = toHeaders(init.headers);
   if (typeof body === 'string') headers['content-type'] ??= 'text/plain;charset=UTF-8';
   return {
-    url: toUrl(input),
+    url: toRequestUrl(input),
     method: method.toUpperCase(),
     headers,
     body: body ?? undefined,
