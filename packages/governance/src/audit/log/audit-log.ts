@@ -1,13 +1,12 @@
 import { EMPTY_CHAIN, type Signer } from '../chain.js';
-import { type AuditEvent, newEvent } from '../event.js';
+import type { AuditEvent } from '../event.js';
+import { EventQueue } from './event-queue.js';
 import { auditFailure } from './failure.js';
 import type { LogFile } from './log-file.js';
 import type { Outbox } from './outbox.js';
 
 const FIRST_RETRY_MS = 1000;
 const MAX_RETRY_MS = 30_000;
-/** Bounds the outcomes that are kept in memory while nothing can be stored. */
-const MAX_KEPT_LENGTH = 32 * 2 ** 20;
 
 interface Waiter {
   /** It waits until this many events, counted from the log's first, are stored. */
@@ -19,9 +18,7 @@ interface Waiter {
 /**
  * Stores events in order, one batch at a time, in a file, a sink or both. With both, the sink gets
  * the very records that the file has. Events that arrive during one batch share the next.
- *
- * When a batch fails, all that wait are told. Intents and requests are then dropped, since their work
- * will not begin. Outcomes tell what has happened, so they are kept until they can be stored.
+ * When a batch fails, all that wait are told.
  */
 export class AuditLog {
   readonly #signer: Signer;
@@ -29,12 +26,8 @@ export class AuditLog {
   readonly #outbox: Outbox | undefined;
   /** Without a file, the chain is this writer's alone. */
   #head = EMPTY_CHAIN;
-  /** Those that have no place in the chain yet, and the number of those that have. */
-  #events: AuditEvent[] = [];
-  #chained = 0;
+  readonly #queue = new EventQueue();
   readonly #waiters: Waiter[] = [];
-  /** The lengths of the events that were kept after a failure. */
-  readonly #lengths = new WeakMap<AuditEvent, number>();
   #isStoring = false;
   #isScheduled = false;
   #retry: NodeJS.Timeout | undefined;
@@ -48,25 +41,26 @@ export class AuditLog {
 
   /** Resolves when the event, and all before it, are stored. */
   append(event: AuditEvent): Promise<void> {
-    this.#events.push(event);
+    this.#queue.events.push(event);
     return this.flush();
   }
 
   /** For an event that another usually follows at once, so that the two share a batch. */
   appendSoon(event: AuditEvent): void {
-    this.#events.push(event);
+    this.#queue.events.push(event);
     if (this.#isScheduled) return;
     this.#isScheduled = true;
     setImmediate(() => {
       this.#isScheduled = false;
-      if (this.#events.length > 0) this.#start();
+      if (!this.#queue.isEmpty) this.#start();
     });
   }
 
   /** Resolves when all events so far are stored, also those that were kept after a failure. */
   flush(): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ count: this.#chained + this.#events.length, resolve, reject });
+      const { taken, events } = this.#queue;
+      this.#waiters.push({ count: taken + events.length, resolve, reject });
       this.#start();
     });
   }
@@ -82,34 +76,34 @@ export class AuditLog {
     try {
       do {
         if (this.#outbox?.isFull) await this.#outbox.deliver();
-        if (this.#events.length > 0) {
+        if (!this.#queue.isEmpty) {
           if (this.#file) await this.#writeBatch(this.#file);
           else this.#signBatch();
         }
         await this.#outbox?.deliver();
         this.#releaseWaiters();
-      } while (this.#events.length > 0);
+      } while (!this.#queue.isEmpty);
       this.#retryMs = FIRST_RETRY_MS;
     } catch (error) {
       for (const waiter of this.#waiters.splice(0)) waiter.reject(error);
-      this.#keepOutcomes();
+      this.#queue.keepOutcomes();
       this.#retryLater();
     }
     this.#isStoring = false;
   }
 
   #signBatch(): void {
-    const batch = this.#signer.sign(this.#events, this.#head);
+    const batch = this.#signer.sign(this.#queue.events, this.#head);
     this.#head = batch.head;
-    this.#take(batch.records.length);
+    this.#queue.take(batch.records.length);
     this.#outbox?.add(batch);
   }
 
   async #writeBatch(file: LogFile): Promise<void> {
     try {
-      const batch = await file.append(this.#events);
+      const batch = await file.append(this.#queue.events);
       // It is in the chain now, even if the flush to disk fails.
-      this.#take(batch.taken);
+      this.#queue.take(batch.taken);
       this.#outbox?.add(batch);
       await batch.synced;
     } catch (cause) {
@@ -117,43 +111,18 @@ export class AuditLog {
     }
   }
 
-  #take(count: number): void {
-    this.#events = this.#events.slice(count);
-    this.#chained += count;
-  }
-
   #releaseWaiters(): void {
     let released = 0;
     for (const waiter of this.#waiters) {
-      if (waiter.count > this.#chained) break;
+      if (waiter.count > this.#queue.taken) break;
       waiter.resolve();
       released++;
     }
     this.#waiters.splice(0, released);
   }
 
-  /** The oldest are kept: they are of the calls that were running when the log failed. */
-  #keepOutcomes(): void {
-    const kept: AuditEvent[] = [];
-    let total = 0;
-    let lost = 0;
-    for (const event of this.#events) {
-      if (event.type === 'intent' || event.type === 'request') continue;
-      if (total > MAX_KEPT_LENGTH) {
-        lost += event.lost ?? 1;
-        continue;
-      }
-      const length = this.#lengths.get(event) ?? JSON.stringify(event).length;
-      this.#lengths.set(event, length);
-      total += length;
-      kept.push(event);
-    }
-    if (lost > 0) kept.push({ ...newEvent('repair'), lost });
-    this.#events = kept;
-  }
-
   #retryLater(): void {
-    const hasWork = this.#events.length > 0 || this.#outbox?.isEmpty === false;
+    const hasWork = !this.#queue.isEmpty || this.#outbox?.isEmpty === false;
     if (!hasWork || this.#retry) return;
     this.#retry = setTimeout(() => {
       this.#retry = undefined;
