@@ -333,3 +333,33 @@ test('keepOnAbort keeps an answer that was sent back once', async () => {
     expect.stringMatching(/^good/),
   ]);
 });
+
+test.each([
+  ['swallows an error', 'recover', (context, next) => next(context).catch(() => {})],
+  [
+    'edits the result in place',
+    'replace',
+    async (context, next) => {
+      await next(context);
+      context.result.value = 'other';
+    },
+  ],
+])(
+  'a filter that %s after text has streamed is named, and not the one outside it',
+  async (_, verb, act) => {
+    const { kernel } = setup(['answer']);
+    const live = (name, filter) => ({
+      name,
+      onFunctionInvocation: (context, next) => (context.allowStreaming(), filter(context, next)),
+    });
+    const failing = async (context, next) => {
+      await next(context);
+      if (verb === 'recover') throw new Error('late');
+    };
+    const watching = (context, next) => next(context);
+    kernel.filters.push(live('watcher', watching), live('guilty', act), live('inner', failing));
+    await expect(kernel.chatStream('hi').result).rejects.toMatchObject(
+      coded('already-streamed', `"guilty" cannot ${verb}`),
+    );
+  },
+);

@@ -69,8 +69,10 @@ export abstract class TextStage extends BaseStage implements StreamControls, Tra
 
   override conclude(frame: Frame): void {
     if (this.streamed && !this.lateBlock && this.ending?.status !== 'blocked') {
-      if (!this.ending) throw this.tooLate('recover from an error');
-      this.checkReplacement(this.shownValue);
+      // This runs in the async context of the filter outside, so `filterName` would name that one.
+      const { name } = frame.layer;
+      if (!this.ending) throw this.tooLate('recover from an error', name);
+      if (!Object.is(this.shownValue, this.streamed.answer)) throw this.tooLate('replace it', name);
     }
     super.conclude(frame);
   }
@@ -88,10 +90,10 @@ export abstract class TextStage extends BaseStage implements StreamControls, Tra
     if (this.streamed && !Object.is(answer, this.streamed.answer)) throw this.tooLate('replace it');
   }
 
-  private tooLate(action: string): KernelError {
+  private tooLate(action: string, name = this.filterName): KernelError {
     return new KernelError(
       'already-streamed',
-      `Text has reached the caller, so the filter "${this.filterName}" cannot ${action}. ` +
+      `Text has reached the caller, so the filter "${name}" cannot ${action}. ` +
         'Check context.hasStreamed, or leave out allowStreaming().',
     );
   }
