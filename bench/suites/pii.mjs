@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { guardrails, langchain } from '../pii/peers.mjs';
+import { PROMPT, schema, TOOL, times } from '../lib/task.mjs';
 import { flat, rows, SENTENCES } from '../lib/texts.mjs';
-import { agent } from '../lib/workloads.mjs';
+import { agent, lookup } from '../lib/workloads.mjs';
 
 const VALUES = ['ann@example.com', '+1 415-555-0132', '4111 1111 1111 1111', '203.0.113.57'];
 
@@ -55,6 +56,24 @@ const turn = (textsOf, size) => async () => {
   };
 };
 
+/** Five rounds of three calls on an instant model. No text comes twice, so each is scanned. */
+const newTexts = (isMasked) => async () => {
+  const { Kernel, kernelFunction } = await import('kernel-filters');
+  async function complete({ messages }) {
+    const toolCalls = times(3, (n) => ({
+      id: `call${messages.length}_${n}`,
+      name: 'lookup',
+      arguments: JSON.stringify({ city: 'Paris', n: ++edition }),
+    }));
+    const reply = messages.length > 20 ? { content: 'done' } : { toolCalls };
+    return { message: { role: 'assistant', ...reply } };
+  }
+  const kernel = new Kernel({ model: { name: 'instant', complete } });
+  kernel.addFunction(kernelFunction({ ...TOOL, parameters: schema, execute: lookup }));
+  if (isMasked) await configure(kernel);
+  return async () => assert.equal((await kernel.chat(PROMPT)).value, 'done');
+};
+
 const SLOW = { warmUps: 2, batches: 3 };
 const tenfold = (name, title, make, size) => ({
   name,
@@ -87,6 +106,13 @@ export default [
       masked: agent('kernel-filters', 50, { configure }),
     },
     targets: [{ of: 'masked', to: 'bare', atMost: 1.3 }],
+  },
+  {
+    name: 'new-texts',
+    title: '5 rounds on an instant model, in which no short text comes twice',
+    warmUps: 20,
+    contenders: { bare: newTexts(false), masked: newTexts(true) },
+    targets: [{ of: 'masked', to: 'bare' }],
   },
   tenfold('repeats', 'Detecting in 100 KB and 1 MB of six repetitive texts', scanRepeats, 1e5),
   tenfold(

@@ -1,6 +1,6 @@
 import { KernelError } from 'kernel-filters';
 import { type FoundSpan, mergeSpans, PII_TYPES, type PiiSpan, type PiiType } from '../span.js';
-import { findAnswers } from './answers.js';
+import { findAnswers, findInAnswer } from './answers.js';
 import { scanText } from './detectors.js';
 import { type Folded, fold } from './fold.js';
 import { Scan } from './scan.js';
@@ -26,6 +26,10 @@ export function findBuiltIn(original: string, folded: Folded): FoundSpan<PiiType
   const spans = scan.found.map((span) => folded.unfold(span));
   return /[%\\]/.test(original) ? [...spans, ...findEscapedPasswords(original)] : spans;
 }
+
+/** Finds a value whose label is in the question before it, as in "Your SSN, please?" "536904399". */
+export const findInReply = (question: string, reply: string): FoundSpan[] =>
+  findInAnswer(question, reply, (text) => findBuiltIn(text, fold(text)));
 
 /**
  * Finds names, addresses, contact details, identity and payment numbers, and secrets, in time

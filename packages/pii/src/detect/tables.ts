@@ -6,25 +6,29 @@ export interface Cell<Meaning> extends Range {
   readonly meaning: Meaning;
 }
 
+const MARKS = ['\t', '|', ';', ','];
 /** Two spaces stand for the wider gaps of a table that is lined up with spaces. */
-const DELIMITERS = ['\t', '|', ';', ',', '  '];
-const MAX_ROW = 4000;
+const DELIMITERS = [...MARKS, '  '];
+export const MAX_ROW = 4000;
 const MAX_HEADING = 48;
 const NO_HEADINGS = /\d{3}|[.?!,]\s*$|[=:{] ?["'\w]/;
 /** Six words with no comma between them. */
 const SENTENCE = /(?:^|,) ?(?:[^\s,]{1,24} ){6}/;
 
-function splitRow(row: string, delimiter: string, offset: number): Range[] {
+/** A row's cells, at `offset` in their text. A delimiter between quotes is text. */
+export function splitRow(
+  row: string,
+  delimiter: string,
+  offset = 0,
+  hasSingleQuotes = false,
+): Range[] {
   const cells: Range[] = [];
-  const quotes = row.includes("','") || row.includes("', ") ? `"'` : '"';
   let start = 0;
-  let quote = '';
   for (let i = 0; i < row.length; i++) {
     const character = row[i] as string;
-    if (quote) {
-      if (character === quote) quote = '';
-    } else if (quotes.includes(character)) {
-      quote = character;
+    if (character === '"' || (character === "'" && hasSingleQuotes)) {
+      i = row.indexOf(character, i + 1);
+      if (i < 0) break;
     } else if (character === delimiter[0] && row.startsWith(delimiter, i)) {
       const isPadding = delimiter === '  ' && row.slice(start, i).trim() === '';
       if (isPadding) continue;
@@ -34,6 +38,22 @@ function splitRow(row: string, delimiter: string, offset: number): Range[] {
   }
   cells.push({ start: offset + start, end: offset + row.length });
   return cells;
+}
+
+/** SQL and Python put single quotes around their cells. Elsewhere those are apostrophes. */
+const cellsOf = (row: string, delimiter: string, offset: number): Range[] =>
+  splitRow(row, delimiter, offset, /',[' ]/.test(row));
+
+export interface FirstRow {
+  readonly line: string;
+  readonly delimiter: string;
+  readonly cells: readonly Range[];
+}
+
+/** Reads a line as the headings of a CSV, TSV or Markdown table. */
+export function asFirstRow(line: string): FirstRow | undefined {
+  const delimiter = line.length > MAX_ROW ? undefined : MARKS.find((mark) => line.includes(mark));
+  return delimiter ? { line, delimiter, cells: splitRow(line, delimiter) } : undefined;
 }
 
 /** Follows one table at a time. A row that does not fit ends it, and may start the next. */
@@ -93,14 +113,14 @@ function readLines<Meaning>(text: string, table: TableReader<Meaning>): void {
     const line = end - start > MAX_ROW ? '' : text.slice(start, end).trimEnd();
     if (delimiter && /^[-+=|: ]+$/.test(line)) continue;
     const row = delimiter === '\t' ? text.slice(start, Math.min(end, start + MAX_ROW)) : line;
-    const fits = delimiter !== undefined && table.add(splitRow(row, delimiter, start));
+    const fits = delimiter !== undefined && table.add(cellsOf(row, delimiter, start));
     // A sentence above a table may have as many commas as the table has.
     if (fits && (table.isKnown || delimiter !== ',')) continue;
     const content = line.trimStart();
     delimiter = DELIMITERS.find((candidate) => content.includes(candidate));
     if (delimiter && (NO_HEADINGS.test(line) || (delimiter === ',' && SENTENCE.test(line))))
       delimiter = undefined;
-    if (delimiter) table.begin(splitRow(line, delimiter, start));
+    if (delimiter) table.begin(cellsOf(line, delimiter, start));
   }
 }
 
@@ -128,7 +148,7 @@ const MAX_LIST_GAP = 40;
 function readLists<Meaning>(text: string, table: TableReader<Meaning>): void {
   let lastEnd = 0;
   eachMatch(LIST, text, ({ 0: list, index }) => {
-    const row = splitRow(list.slice(1, -1), ',', index + 1);
+    const row = cellsOf(list.slice(1, -1), ',', index + 1);
     const isNext = index - lastEnd <= MAX_LIST_GAP;
     if (!isNext || !table.add(row) || !table.isKnown) table.begin(/\d{3}/.test(list) ? [] : row);
     lastEnd = index + list.length;

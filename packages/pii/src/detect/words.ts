@@ -13,7 +13,7 @@ export const CAPITAL = String.raw`A-ZÀ-ÖØ-ÞĀ-ɏΆ-ΫЀ-Я\u1e00-\u1eff`;
 /** Holds where a capital cannot be the start of a sentence. */
 export const MID_SENTENCE = /(?<=[\p{Ll},] )/uy;
 
-export function isLetter(code: number): boolean {
+function isLetter(code: number): boolean {
   if (code < 0xc0) return isAsciiSmall(code) || isAsciiCapital(code);
   if (code <= 0x24f) return code !== 0xd7 && code !== 0xf7;
   return (code >= 0x300 && code <= 0x963) || (code >= 0x1e00 && code <= 0x1eff);

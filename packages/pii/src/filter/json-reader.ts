@@ -20,6 +20,12 @@ export function isEscaped(text: string, at: number): boolean {
   return (at - start) % 2 === 1;
 }
 
+/** How long the character or the escape is that starts at an offset of a JSON string. */
+export function widthAt(json: string, at: number): number {
+  if (json[at] !== '\\') return 1;
+  return json[at + 1] === 'u' ? 6 : 2;
+}
+
 /** The value of what stands between a JSON string's quotes, unless an escape in it is broken. */
 export function unescapeJson(written: string): string | undefined {
   if (!written.includes('\\')) return written;

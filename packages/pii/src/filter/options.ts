@@ -62,7 +62,7 @@ export interface PiiOptions<State = KernelState> extends MaskOptions<State> {
   readonly allowImages?: boolean;
   /** Also hides values that the model writes itself. */
   readonly maskOutput?: boolean;
-  /** Keys the hashes in `history.metadata`. New conversations use the first of several. */
+  /** A secret key for the hashes in `history.metadata`. New conversations use the first of several. */
   readonly secret?: string | readonly string[];
 }
 
@@ -92,6 +92,8 @@ const { anyOf, arrayOf, boolean, defined, name, oneOf, recordOf, required, shape
 
 const isPattern = (value: unknown): value is RegExp =>
   Object.prototype.toString.call(value) === '[object RegExp]';
+
+export const isForGood = (action?: PiiAction): boolean => action === 'redact' || action === 'block';
 
 export const isValueList = (list: unknown): boolean =>
   Array.isArray(list) && list.every((value) => value == null || typeof value === 'string');
@@ -174,7 +176,7 @@ function revealRule(entry: string | RevealEntry, actions: Rules['actions']): Rev
   const given: RevealEntry = typeof entry === 'string' ? { name: entry } : entry;
   const { types, inUrls, ...tool } = given;
   checkTypes(types ?? [], 'revealTo', actions);
-  const lost = types?.find((type) => ['redact', 'block'].includes(actions.get(type) as string));
+  const lost = types?.find((type) => isForGood(actions.get(type)));
   if (lost) {
     throw invalidOption(`No tool in "revealTo" can get ${lost}, since it is masked for good.`);
   }

@@ -5,47 +5,31 @@ import {
   type ChatMessage,
   type Filter,
   FilterOrder,
-  finishSteps,
   type FunctionInvocationContext,
   type KernelState,
   type Next,
   runSteps,
   type Steps,
-  valueToText,
 } from 'kernel-filters';
 import { Answer } from './answer/answer.js';
 import { SentValues } from './answer/sent-values.js';
 import { Spellings } from './answer/spellings.js';
 import { Ledger } from './ledger/ledger.js';
 import { compileRules, type PiiOptions, type Rules } from './options.js';
-import type { Conversation, MaskedRequest } from './request/conversation.js';
+import type { Conversation } from './request/conversation.js';
 import { Conversations } from './request/conversations.js';
-import { withoutMarkers } from './request/reasoning-guard.js';
 import {
   blockedValue,
   earlierMessages,
   unreadableContent,
   withoutUnreadable,
 } from './request/refusals.js';
-import type { MaskedText } from './request/replacement.js';
 import type { TextMasker } from './request/text-masker.js';
-import { collectInto, editSettings, hasReasoning, lengthOf, textsOf, withField } from './texts.js';
+import { hasReasoning, lengthOf, usersTextsOf } from './texts.js';
+import { toStored } from './to-stored.js';
 
-/** An aborted turn waits for no steps. It keeps messages up to this long, and withholds the others. */
-const STORED_AT_ONCE = 100_000;
 /** A request from this length on is too long to search without a break. */
 const LONG_REQUEST = 500_000;
-
-/** All that a request holds, apart from the model's own messages. */
-function* usersTexts({ request }: MaskedRequest): Iterable<string> {
-  for (const message of request.messages) {
-    if (message.role !== 'assistant') yield* textsOf(message);
-  }
-  yield valueToText([request.tools, request.output]);
-  const settings: string[] = [];
-  editSettings(request.settings, collectInto(settings));
-  yield* settings;
-}
 
 /** By request: what the PII filters that it has passed have hidden, for one further in. */
 const hiddenSoFar = new WeakMap<ChatCompletionContext, TextMasker['maskedOutside']>();
@@ -68,8 +52,6 @@ class PiiGuard {
   readonly #rules: Rules;
   readonly #conversations: Conversations;
   readonly #spellings: Spellings;
-  /** Only then must the user's detectors see a message before it is stored. */
-  readonly #detectorsRedact: boolean;
   /** What each history held before its current turn. */
   readonly #beforeTurn = new WeakMap<ChatHistory, readonly ChatMessage[]>();
 
@@ -77,9 +59,6 @@ class PiiGuard {
     this.#rules = rules;
     this.#conversations = new Conversations(rules);
     this.#spellings = new Spellings(rules);
-    this.#detectorsRedact = rules.detectors.some(({ types }) =>
-      types.some((type) => ['redact', 'block'].includes(rules.actions.get(type) as string)),
-    );
   }
 
   readonly guardRequest = async (context: ChatCompletionContext, next: Next): Promise<void> => {
@@ -105,20 +84,17 @@ class PiiGuard {
     const { history } = context;
     context.allowStreaming();
     if (!history) return next(context);
-    const conversation = this.#conversations.enter(history, context);
-    if (context.canStore) context.beforeStore((message) => this.#toStored(message, context));
+    const enter = (): Conversation => this.#conversations.enter(history, context);
+    if (context.canStore) context.beforeStore((message) => toStored(message, enter(), context));
     for (const { tools } of this.#rules.revealTo) tools.check(context);
     this.#beforeTurn.set(history, history.messages);
-    conversation.reasoning.startTurn();
+    enter().reasoning.startTurn();
     return next(context);
   };
 
   readonly mask = (text: string, context: AnyContext): string | Promise<string> => {
     const conversation = this.#conversations.enter(nearestHistory(context), context);
-    return runSteps(
-      sentForm(conversation.maskAside(text, this.#signalForDetectors(context))),
-      context,
-    );
+    return runSteps(conversation.maskAside(text, this.#signalForDetectors(context)), context);
   };
 
   /** Gives a reason instead, if the request may not be sent. */
@@ -144,7 +120,7 @@ class PiiGuard {
     const reason = blockedValue(masked, isEarlier);
     if (reason) return reason;
     const { ledger } = conversation.masker;
-    const values = new SentValues(this.#spellings, ledger, () => usersTexts(masked));
+    const values = new SentValues(this.#spellings, ledger, () => usersTextsOf(masked.request));
     for (const [text, message] of masked.findings) {
       yield* values.add(text, message?.role === 'assistant');
     }
@@ -155,38 +131,10 @@ class PiiGuard {
     return new Answer(masked.request, values, conversation);
   }
 
-  async #toStored(message: ChatMessage, context: FunctionInvocationContext): Promise<ChatMessage> {
-    const conversation = this.#conversations.enter(context.history, context);
-    let stored = conversation.isFitToStore(message)
-      ? message
-      : await this.#redacted(message, conversation, context);
-    // A paused call runs with the arguments that the history has, and the model wrote those itself.
-    if (context.status === 'paused') stored = withField(stored, 'toolCalls', message.toolCalls);
-    stored = withoutMarkers(stored);
-    return this.#rules.allowImages ? stored : withoutUnreadable(stored);
-  }
-
-  #redacted(
-    message: ChatMessage,
-    conversation: Conversation,
-    context: FunctionInvocationContext,
-  ): ChatMessage | Promise<ChatMessage> {
-    const { signal } = context;
-    if (this.#detectorsRedact) return runSteps(conversation.toStored(message, signal), context);
-    if (!signal.aborted || lengthOf(message) > STORED_AT_ONCE) {
-      return runSteps(conversation.toStored(message, undefined), context);
-    }
-    return finishSteps(conversation.toStored(message, undefined, STORED_AT_ONCE));
-  }
-
   /** A run makes its signal only when someone asks for it. */
   #signalForDetectors(context: AnyContext): AbortSignal | undefined {
     return this.#rules.detectors.length > 0 ? context.signal : undefined;
   }
-}
-
-function* sentForm(steps: Steps<MaskedText>): Steps<string> {
-  return (yield* steps).sent;
 }
 
 function nearestHistory(context: AnyContext | undefined): ChatHistory | undefined {

@@ -1,10 +1,17 @@
-import { type ChatMessage, type ContentPart, isRecord, type ProviderData } from 'kernel-filters';
+import {
+  type ChatMessage,
+  type ContentPart,
+  isRecord,
+  type ModelRequest,
+  type ProviderData,
+  valueToText,
+} from 'kernel-filters';
 import { textOfFile, withText } from './text-files.js';
 
 export type Edit = (text: string) => string;
 
 /** An edit that only reads. */
-export const collectInto =
+const collectInto =
   (texts: string[]): Edit =>
   (text) => {
     texts.push(text);
@@ -148,6 +155,13 @@ export function textsOf(message: ChatMessage): string[] {
   const texts: string[] = [];
   editMessage(message, collectInto(texts));
   return texts;
+}
+
+/** All that a request holds, apart from the model's own messages. */
+export function usersTextsOf({ messages, tools, output, settings }: ModelRequest): string[] {
+  const texts = messages.filter(({ role }) => role !== 'assistant').flatMap(textsOf);
+  editSettings(settings, collectInto(texts));
+  return texts.concat(valueToText([tools, output]));
 }
 
 export const lengthOf = (message: ChatMessage): number =>

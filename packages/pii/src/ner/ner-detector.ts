@@ -1,4 +1,4 @@
-import { checkOptions, isRecord, optionRule } from 'kernel-filters';
+import { checkOptions, optionRule } from 'kernel-filters';
 import type { PiiDetector } from '../filter/options.js';
 import type { PiiSpan } from '../span.js';
 import {
@@ -26,22 +26,15 @@ export interface NerDetector extends PiiDetector {
   load(): Promise<void>;
 }
 
+const { object, recordOf, string, where } = optionRule;
 const OPTIONS = {
-  model: {
-    expected: 'a name, a folder or a pipeline',
-    test: (value: unknown) =>
-      typeof value === 'string' || (typeof value === 'function' && 'tokenizer' in value),
-  },
-  modelOptions: optionRule.object,
-  labels: {
-    expected: `like { PER: 'PERSON' }`,
-    test: (value: unknown) =>
-      isRecord(value) && Object.values(value).every((type) => typeof type === 'string'),
-  },
-  minScore: {
-    expected: 'a number from 0 to 1',
-    test: (value: unknown) => typeof value === 'number' && value >= 0 && value <= 1,
-  },
+  model: where(
+    'a name, a folder or a pipeline',
+    (value) => typeof value === 'string' || (typeof value === 'function' && 'tokenizer' in value),
+  ),
+  modelOptions: object,
+  labels: recordOf(string),
+  minScore: where('a number from 0 to 1', (n) => typeof n === 'number' && n >= 0 && n <= 1),
 };
 
 const tagOf = (entity: string): string => entity.replace(/^[BIES]-/, '');
@@ -95,7 +88,7 @@ export function nerDetector(options: NerOptions = {}): NerDetector {
       throw error;
     }));
 
-  async function detect(text: string, signal?: AbortSignal): Promise<PiiSpan[]> {
+  const detect: NerDetector['detect'] = async (text, { signal } = {}) => {
     const classify = await ready();
     const countTokens = (word: string): number =>
       classify.tokenizer.encode(word, { add_special_tokens: false }).length;
@@ -113,11 +106,11 @@ export function nerDetector(options: NerOptions = {}): NerDetector {
       }
     }
     return joinWords(text, found);
-  }
+  };
 
   return {
     types: [...new Set(labels.values())],
-    detect: (text, { signal } = {}) => detect(text, signal),
+    detect,
     async load() {
       await ready();
     },

@@ -2,9 +2,9 @@
 // A word is stored as 12 bits of its hash and 4 bits of meaning, in a bucket that other bits choose.
 
 /** `rare` is in a long list of names of both kinds. The other two are common in some country. */
-export const NAME_USES = ['none', 'rare', 'surname', 'given'] as const;
+const NAME_USES = ['none', 'rare', 'surname', 'given'] as const;
 /** `ambiguous` is a word about as often as a name, as "Mark" is. `place` takes in brands. */
-export const OTHER_USES = ['none', 'ambiguous', 'word', 'place'] as const;
+const OTHER_USES = ['none', 'ambiguous', 'word', 'place'] as const;
 
 export interface WordUse {
   readonly asName: (typeof NAME_USES)[number];

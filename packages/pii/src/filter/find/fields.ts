@@ -1,16 +1,16 @@
 import type { Steps } from 'kernel-filters';
+import { asFirstRow, splitRow } from '../../detect/tables.js';
 import type { FoundSpan } from '../../span.js';
-import { JsonReader, looksLikeJson, unescapeJson } from '../json-reader.js';
+import { JsonReader, looksLikeJson, unescapeJson, widthAt } from '../json-reader.js';
 import { fieldName, type Rules } from '../options.js';
 import { isDue } from '../pace.js';
-import { cellEnds, headingOf } from './tables.js';
 
 type Fields = Rules['fields'];
 
 const KEY = /"([^"\n]{1,200})"\s{0,20}:/g;
 /** JSON in a JSON string, and once more. */
 const MAX_DEPTH = 3;
-const MAX_ROW = 100_000;
+const MAX_QUOTED_ROW = 100_000;
 /** The rule under a Markdown heading, and a cell that stands for no value. */
 const IS_BLANK = /^[\s:-]*$/;
 
@@ -44,11 +44,11 @@ function lineEnd(text: string, from: number): number {
 function rowEnd(text: string, from: number, delimiter: string): number {
   const firstEnd = lineEnd(text, from);
   const line = text.slice(from, firstEnd);
-  const lastCell = line.slice((cellEnds(line, delimiter).at(-2) ?? -1) + 1);
+  const lastCell = line.slice(splitRow(line, delimiter).at(-1)?.start);
   if (!lastCell.startsWith('"')) return firstEnd;
   let quotes = lastCell.split('"').length - 1;
   let end = firstEnd;
-  while (quotes % 2 === 1 && end < text.length && end - from < MAX_ROW) {
+  while (quotes % 2 === 1 && end < text.length && end - from < MAX_QUOTED_ROW) {
     const next = lineEnd(text, end + 1);
     quotes += text.slice(end, next).split('"').length - 1;
     end = next;
@@ -62,27 +62,20 @@ interface Columns {
 }
 
 function columnsOf(line: string, fields: Fields): Columns | undefined {
-  const heading = headingOf(line);
-  if (!heading) return undefined;
-  const { delimiter, ends } = heading;
-  const types = ends.map((end, i) =>
-    fields.get(fieldName(line.slice((ends[i - 1] ?? -1) + 1, end))),
-  );
+  const { delimiter = '', cells = [] } = asFirstRow(line) ?? {};
+  const types = cells.map(({ start, end }) => fields.get(fieldName(line.slice(start, end))));
   return types.some(Boolean) ? { delimiter, types } : undefined;
 }
 
 function reportCells(row: string, offset: number, columns: Columns, found: FoundSpan[]): void {
-  let from = 0;
-  for (const [column, to] of cellEnds(row, columns.delimiter).entries()) {
+  for (const [column, { start: from, end: to }] of splitRow(row, columns.delimiter).entries()) {
     const type = columns.types[column];
     const cell = row.slice(from, to);
     const written = cell.trim();
     const value = /^".*"$/s.test(written) ? written.slice(1, -1) : written;
-    if (type && !IS_BLANK.test(value)) {
-      const start = offset + from + cell.indexOf(value);
-      found.push(spanOf(type, start, start + value.length));
-    }
-    from = to + 1;
+    if (!type || IS_BLANK.test(value)) continue;
+    const start = offset + from + cell.indexOf(value);
+    found.push(spanOf(type, start, start + value.length));
   }
 }
 
@@ -116,7 +109,7 @@ function* findInStrings(text: string, fields: Fields, depth: number, found: Foun
     let at = reader.start + 1;
     let offset = 0;
     const locate = (target: number): number => {
-      for (; offset < target; offset++) at += text[at] !== '\\' ? 1 : text[at + 1] === 'u' ? 6 : 2;
+      for (; offset < target; offset++) at += widthAt(text, at);
       return at;
     };
     for (const span of spans.sort((a, b) => a.start - b.start)) {

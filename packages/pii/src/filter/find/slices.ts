@@ -1,7 +1,7 @@
 import type { Steps } from 'kernel-filters';
 import { type Folded, fold } from '../../detect/fold.js';
+import { asFirstRow, type FirstRow, MAX_ROW, splitRow } from '../../detect/tables.js';
 import type { PiiSpan } from '../../span.js';
-import { type Heading, headingOf, rowUnder } from './tables.js';
 
 const SIZE = 16_000;
 /** A cut waits this long for the end of a word, so that no token is split. */
@@ -9,7 +9,6 @@ const MAX_WORD = 32_000;
 /** More than any label, and than any value with spaces in it other than a private key. */
 const OVERLAP = 600;
 const MAX_PRIVATE_KEY = 17_000;
-const MAX_ROW = 4000;
 const OPENING = 400;
 
 /** A stretch of a text, with enough around it to be scanned alone. */
@@ -52,13 +51,13 @@ function cutAfter(text: string, from: number): number {
 }
 
 /** The heading of the table that is still going on after these lines. */
-function headingAfter(lines: readonly string[], before: Heading | undefined): Heading | undefined {
+function headingAfter(lines: readonly string[], before?: FirstRow): FirstRow | undefined {
   let heading = before;
   for (const line of lines) {
+    const isRow = heading && splitRow(line, heading.delimiter).length === heading.cells.length;
     if (line.length > MAX_ROW) heading = undefined;
     // A table in a JSON string begins after its key.
-    else if (!heading || !rowUnder(heading, line))
-      heading = headingOf(line.replace(/^.*": ?"/, ''));
+    else if (!isRow) heading = asFirstRow(line.replace(/^.*": ?"/, ''));
   }
   return heading;
 }
@@ -68,7 +67,7 @@ export const isShort = (text: string): boolean => text.length < 2 * SIZE;
 /** Cuts a long text into slices. In front of each stand the text's opening and its table's heading. */
 export function* slicesOf(text: string): Steps<Slice[]> {
   const slices: Slice[] = [];
-  let heading: Heading | undefined;
+  let heading: FirstRow | undefined;
   let linesRead = 0;
   // How a text opens tells the detectors whether it is code, unless it has fences for that.
   const opening = text.includes('```') ? '' : `${text.slice(0, OPENING)}\n\n`;

@@ -27,11 +27,13 @@ class Table {
     return (this.#byHash.get(hash) ?? this.#dropped?.get(hash))?.name;
   }
 
-  /** A value keeps the entry that it has. */
+  /** A value that is redacted as another type gets the new name, whose message will stay longest. */
   add(entry: Entry): void {
-    if (this.#byHash.get(entry.hash)) return;
+    const known = this.#byHash.get(entry.hash);
+    if (known?.name === entry.name) return;
     this.#byHash.set(entry.hash, entry);
-    this.entries.push(entry);
+    if (known) this.entries[this.entries.lastIndexOf(known)] = entry;
+    else this.entries.push(entry);
   }
 
   keepOnly(isKept: (entry: Entry) => boolean): void {

@@ -1,4 +1,4 @@
-import { type ChatMessage, type ModelRequest, type Steps, textOf } from 'kernel-filters';
+import { type ChatMessage, type ModelRequest, type Steps } from 'kernel-filters';
 import { isDue } from '../pace.js';
 import {
   type Edit,
@@ -11,10 +11,10 @@ import {
   lengthOf,
   textsOf,
 } from '../texts.js';
-import { Batch } from './batch.js';
+import { Batch, originOf } from './batch.js';
 import { ReasoningGuard } from './reasoning-guard.js';
 import type { MaskedText } from './replacement.js';
-import type { Source, TextMasker } from './text-masker.js';
+import type { TextMasker } from './text-masker.js';
 
 interface MaskedMessage {
   readonly sent: ChatMessage;
@@ -41,25 +41,6 @@ type Signal = AbortSignal | undefined;
 
 /** How many values of removed messages may stay in memory. */
 const MAX_LEARNT = 100_000;
-
-function originOf(
-  place: Source['place'],
-  { role }: ChatMessage,
-  previous: ChatMessage | undefined,
-): Omit<Source, 'text'> {
-  const isReply = role === 'user' && previous?.role === 'assistant';
-  const question = isReply ? textOf(previous.content) : undefined;
-  return { place, isModels: role === 'assistant', question };
-}
-
-/** An edit that takes each text from a finished batch, and lists those that held a value. */
-const takingFrom =
-  (batch: Batch, found: MaskedText[], isModels?: boolean): Edit =>
-  (text) => {
-    const masked = batch.get(text, isModels) as MaskedText;
-    if (masked.hidden) found.push(masked);
-    return masked.sent;
-  };
 
 /** Masks the requests of one conversation, and scans each of its messages once. */
 export class Conversation {
@@ -170,12 +151,13 @@ export class Conversation {
   }
 
   /** Masks a text that goes somewhere other than to the model. */
-  *maskAside(text: string, signal: Signal): Steps<MaskedText> {
+  *maskAside(text: string, signal: Signal): Steps<string> {
     if (this.outermost) yield* this.outermost.#readHistory();
     yield* this.#readHistory();
     const last = this.masker.ledger.history.messages.findLast(({ role }) => role !== 'user');
     const origin = originOf('elsewhere', { role: 'user', content: text }, last);
-    return yield* this.masker.mask(yield* this.masker.read({ text, ...origin }, signal));
+    const reading = yield* this.masker.read({ text, ...origin }, signal);
+    return (yield* this.masker.mask(reading)).sent;
   }
 
   *#prepare(messages: readonly ChatMessage[]): Steps {
@@ -240,10 +222,12 @@ export class Conversation {
     const findings: Finding[] = [];
     const unreadable: number[] = [];
     const messages = given.messages.slice();
+    const { history } = this.masker.ledger;
     for (const i of changed) {
       const message = messages[i] as ChatMessage;
       let masked = this.#masked.get(message);
-      const isFrozen = masked !== undefined || isDeeplyFrozen(message);
+      const isInHistory = history.at(i - messages.length) === message;
+      const isFrozen = masked !== undefined || isInHistory || isDeeplyFrozen(message);
       if (!masked) {
         masked = this.#take(message, batch);
         if (hasReasoning(message)) masked = yield* this.#guardReasoning(masked, signal);
@@ -258,7 +242,7 @@ export class Conversation {
     }
     this.#unchanged.length = messages.length;
     const found: MaskedText[] = [];
-    const take = takingFrom(batch, found);
+    const take = batch.taking(found);
     const maskDefinition = <Data extends object>(definition: Data): Data => {
       const { length } = found;
       const sent = this.#editDefinition(definition, take);
@@ -276,7 +260,7 @@ export class Conversation {
     const { role, content } = message;
     const texts: MaskedText[] = [];
     return {
-      sent: editMessage(message, takingFrom(batch, texts, role === 'assistant')),
+      sent: editMessage(message, batch.taking(texts, role === 'assistant')),
       texts,
       isUnreadable: typeof content !== 'string' && content.some(isUnreadable),
       revision: this.masker.ledger.savedNotes?.revision ?? 0,

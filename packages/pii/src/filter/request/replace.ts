@@ -1,6 +1,6 @@
 import type { Steps } from 'kernel-filters';
 import type { PiiSpan, Range } from '../../span.js';
-import { isEscaped, JsonReader, looksLikeJson, unescapeJson } from '../json-reader.js';
+import { isEscaped, JsonReader, looksLikeJson, unescapeJson, widthAt } from '../json-reader.js';
 import { isDue } from '../pace.js';
 
 /** A stretch of text that can be replaced without breaking the JSON around it. */
@@ -15,7 +15,7 @@ export interface Cut extends PiiSpan {
 function afterEscape(json: string, at: number): number {
   for (let slash = at - 1; slash > at - 6 && slash > 0; slash--) {
     if (json[slash] !== '\\' || isEscaped(json, slash)) continue;
-    return Math.max(at, slash + (json[slash + 1] === 'u' ? 6 : 2));
+    return Math.max(at, slash + widthAt(json, slash));
   }
   return at;
 }

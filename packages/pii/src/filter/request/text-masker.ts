@@ -1,7 +1,7 @@
 import type { Steps } from 'kernel-filters';
+import { findInReply } from '../../detect/detect-pii.js';
 import { fold } from '../../detect/fold.js';
 import { nameParts } from '../../detect/name-parts.js';
-import { findInReply } from '../../detect/reply.js';
 import { type FoundSpan, isWithin, overlapOf, type PiiSpan } from '../../span.js';
 import type { PlaceholderSpan, Scan, Scanner } from '../find/scanner.js';
 import type { Slice } from '../find/slices.js';
