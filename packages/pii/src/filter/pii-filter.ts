@@ -29,7 +29,7 @@ import { hasReasoning, lengthOf, usersTextsOf } from './texts.js';
 import { toStored } from './to-stored.js';
 
 /** A request from this length on is too long to search without a break. */
-const LONG_REQUEST = 500_000;
+const LONG_REQUEST = 2_000_000;
 
 /** By request: what the PII filters that it has passed have hidden, for one further in. */
 const hiddenSoFar = new WeakMap<ChatCompletionContext, TextMasker['maskedOutside']>();
