@@ -31,3 +31,9 @@ test("a finished run leaves no listener on the caller's signal", async () => {
   await Promise.all(Array.from({ length: 20 }, () => kernel.chat('hi', { signal })));
   expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
+
+test('a timer that outlives its run does not keep that run in memory', () => {
+  const program = fileURLToPath(new URL('retention.ts', import.meta.url));
+  const printed = execFileSync(process.execPath, ['--expose-gc', '--import', 'tsx', program]);
+  expect(String(printed).trim()).toBe('freed,freed');
+}, 70_000);

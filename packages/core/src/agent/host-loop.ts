@@ -112,7 +112,7 @@ export class HostLoop implements Work {
     };
     let value: unknown;
     try {
-      value = await body.wait(runAs(body, this.#code, Object.freeze(run)));
+      value = await body.wait(runAs(body.handle, this.#code, Object.freeze(run)));
     } catch (error) {
       // Once a filter has blocked or terminated the run, the loop's own error does not count.
       if (!turnOf(call).hasEnded(call)) throw error;

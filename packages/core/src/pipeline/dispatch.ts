@@ -33,7 +33,7 @@ function enter(frame: Frame): Promise<void> {
   };
   let returned: Promise<void>;
   try {
-    returned = Promise.resolve(runAs(frame, frame.layer.method, stage.view, next));
+    returned = Promise.resolve(runAs(frame.handle, frame.layer.method, stage.view, next));
   } catch (error) {
     returned = Promise.reject(error);
   }
@@ -99,7 +99,7 @@ function begin(frame: Frame, given: unknown): boolean {
 
 function leave(frame: Frame): Promise<void> | void {
   const { stage } = frame;
-  frame.hasReturned = true;
+  frame.noteReturn();
   if (frame.pending) {
     const message = `The filter "${frame.layer.name}" returned while its next() was pending. Await it.`;
     return fail(frame, new KernelError('next-not-awaited', message));
@@ -117,7 +117,7 @@ function leave(frame: Frame): Promise<void> | void {
 
 function fail(frame: Frame, error: unknown): never {
   const { stage } = frame;
-  frame.hasReturned = true;
+  frame.noteReturn();
   const { run } = stage.scope;
   // The inner work still holds this stage, so no outer filter could safely recover.
   if (frame.pending) run.fail(error);

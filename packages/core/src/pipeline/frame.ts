@@ -5,7 +5,7 @@ import type { ArgumentMarks } from './argument-trail.js';
 import type { BaseStage } from './base-stage.js';
 import type { Cancellation } from './cancellation.js';
 import type { Layer } from './chains.js';
-import type { OpenCall } from './open-call.js';
+import type { CallHandle, OpenCall } from './open-call.js';
 import type { TextEditor } from './text-editor.js';
 
 /** One filter's pass over one stage. Filters share the context, so what is theirs alone is here. */
@@ -18,14 +18,16 @@ export class Frame implements OpenCall, ArgumentMarks {
   readonly outer: Frame | undefined;
   /** What the filter was given. */
   readonly cancellation: Cancellation;
-  readonly #outermost: Frame;
+  readonly handle: CallHandle = { call: this };
+  /** Those of all of the stage's frames, in every attempt. */
+  readonly #handles: CallHandle[];
+  #hasReturned = false;
   #isStopped = false;
 
   // The dispatcher's part.
   /** The filter's `next`, until it settles. */
   pending: Promise<void> | undefined = undefined;
   calledNext = false;
-  hasReturned = false;
 
   // What the filter chose through its context.
   signal: AbortSignal | undefined = undefined;
@@ -47,7 +49,8 @@ export class Frame implements OpenCall, ArgumentMarks {
     this.index = outer ? outer.index + 1 : 0;
     this.layer = layers[this.index] as Layer;
     this.outer = outer;
-    this.#outermost = outer ? outer.#outermost : this;
+    this.#handles = outer ? outer.#handles : [];
+    this.#handles.push(this.handle);
     this.cancellation = stage.cancellation;
   }
 
@@ -69,7 +72,17 @@ export class Frame implements OpenCall, ArgumentMarks {
   }
 
   get isOpen(): boolean {
-    return !this.#outermost.hasReturned;
+    return this.handle.call !== undefined;
+  }
+
+  get hasReturned(): boolean {
+    return this.#hasReturned;
+  }
+
+  /** A filter's code stays in its call until the outermost filter has returned. */
+  noteReturn(): void {
+    this.#hasReturned = true;
+    if (!this.outer) for (const handle of this.#handles) handle.call = undefined;
   }
 
   /** This frame and those around it, from the inside out. */

@@ -16,17 +16,25 @@ export interface OpenCall {
   readonly signal?: AbortSignal | undefined;
 }
 
-const storage = new AsyncLocalStorage<OpenCall>();
+/**
+ * Leads to a call until that has ended. A socket or a timer keeps the handle of the code that made
+ * it for as long as it lives, and must not thereby keep that code's whole run.
+ */
+export interface CallHandle {
+  call: OpenCall | undefined;
+}
 
-/** Calls a user's function so that all that it starts can be traced back to `call`. */
+const storage = new AsyncLocalStorage<CallHandle>();
+
+/** Calls a user's function so that all that it starts can be traced back to the handle's call. */
 export const runAs: <Args extends unknown[], Returned>(
-  call: OpenCall,
+  handle: CallHandle,
   code: (...args: Args) => Returned,
   ...args: Args
 ) => Returned = storage.run.bind(storage);
 
 /** The call whose code is running, unless that call has ended. */
 export function currentCall(): OpenCall | undefined {
-  const call = storage.getStore();
+  const call = storage.getStore()?.call;
   return call?.isOpen ? call : undefined;
 }

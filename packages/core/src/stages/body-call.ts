@@ -1,12 +1,12 @@
 import type { Cancellation } from '../pipeline/cancellation.js';
-import type { OpenCall } from '../pipeline/open-call.js';
+import type { CallHandle, OpenCall } from '../pipeline/open-call.js';
 import type { FunctionStage } from './function-stage.js';
 
 /** The user's code that is a function's work, while it runs. */
 export class BodyCall implements OpenCall {
   readonly stage: FunctionStage;
   readonly cancellation: Cancellation;
-  #isOpen = true;
+  readonly handle: CallHandle = { call: this };
   #running: Promise<unknown> | undefined;
   #fault: { readonly error: unknown } | undefined;
 
@@ -16,7 +16,7 @@ export class BodyCall implements OpenCall {
   }
 
   get isOpen(): boolean {
-    return this.#isOpen;
+    return this.handle.call !== undefined;
   }
 
   onFault(error: unknown): void {
@@ -36,7 +36,7 @@ export class BodyCall implements OpenCall {
   /** Throws a filter's error that the code met, since that outranks the code's own outcome. */
   close(): void {
     const close = (): void => {
-      this.#isOpen = false;
+      this.handle.call = undefined;
     };
     // After an abort it stays open for as long as the code goes on, so that its later calls fail too.
     if (this.#running && this.cancellation.aborted) this.#running.then(close, close);

@@ -72,9 +72,9 @@ export class NativeWork implements Work {
     const body = new NativeCall(call, cancellation);
     let value: unknown;
     try {
-      value = runAs(body, this.#execute, call.args.current, createContext(body));
+      value = runAs(body.handle, this.#execute, call.args.current, createContext(body));
       if (hasMethod(value, 'then')) value = await body.wait(value);
-      if (isGenerator(value)) value = await body.wait(runAs(body, drain, body, value));
+      if (isGenerator(value)) value = await body.wait(runAs(body.handle, drain, body, value));
     } finally {
       body.close();
     }

@@ -37,7 +37,7 @@ export async function reportRefusal(
   const parent = call.view as FunctionInvocationContext;
   try {
     for (const listener of call.scope.chains.for(call.fn).refusalListeners) {
-      await runAs(call.openCall, listener, { ...refusal, toolCall, parent });
+      await runAs({ call: call.openCall }, listener, { ...refusal, toolCall, parent });
     }
   } catch (error) {
     call.scope.run.blameFilter(error);
