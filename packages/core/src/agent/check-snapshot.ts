@@ -8,6 +8,7 @@ import {
 import { checkOptions } from '../data/check-options.js';
 import { KernelError, listChoices } from '../data/errors.js';
 import { isRecord } from '../data/json.js';
+import { findEnvelopeProblem } from '../data/stored-form.js';
 import { MAX_DEPTH } from '../pipeline/depth.js';
 
 export const invalidSnapshot = (problem: string): KernelError =>
@@ -48,19 +49,17 @@ const FIELDS: Record<Exclude<keyof RunSnapshot, 'version'>, (value: unknown) => 
 };
 
 export function checkSnapshot(json: unknown): RunSnapshot {
-  if (typeof json === 'string') throw invalidSnapshot('it is a string. Call JSON.parse first');
-  if (!isRecord(json)) throw invalidSnapshot('it is not an object');
-  if ('snapshot' in json) throw invalidSnapshot('it is a result. Pass result.snapshot');
-  if (!SNAPSHOT_VERSIONS.includes(json.version as 1)) {
-    const found = typeof json.version === 'number' ? json.version : 'missing';
-    throw invalidSnapshot(
-      `its version is ${found}, and this release opens ${SNAPSHOT_VERSIONS.join(' and ')}`,
-    );
+  if (isRecord(json) && 'snapshot' in json) {
+    throw invalidSnapshot('it is a result. Pass result.snapshot');
   }
+  const problem = findEnvelopeProblem(json, SNAPSHOT_VERSIONS);
+  if (problem) throw invalidSnapshot(problem);
+  const snapshot = json as RunSnapshot;
   for (const [field, isValid] of Object.entries(FIELDS)) {
-    if (!isValid(json[field])) throw invalidSnapshot(`"${field}" is missing or malformed`);
+    if (!isValid(Reflect.get(snapshot, field)))
+      throw invalidSnapshot(`"${field}" is missing or malformed`);
   }
-  return json as unknown as RunSnapshot;
+  return snapshot;
 }
 
 export function toDecisions({ pending }: RunSnapshot, given: Decisions): Map<string, Decision> {

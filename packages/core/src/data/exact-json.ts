@@ -65,9 +65,11 @@ function survey(json: string): Survey {
     const character = json[at] as string;
     if (character === '"') at = endOfString(json, at);
     else if (character === ':') found.keys++;
-    else if (character === '{' || character === '[') found.depth = Math.max(found.depth, ++depth);
     else if (character === '}' || character === ']') depth--;
-    else if (readsNumbers && (character === '-' || (character >= '0' && character <= '9'))) {
+    else if (character === '{' || character === '[') {
+      depth++;
+      found.depth = Math.max(found.depth, depth);
+    } else if (readsNumbers && (character === '-' || (character >= '0' && character <= '9'))) {
       NUMBER.lastIndex = at;
       const [written] = NUMBER.exec(json) as RegExpExecArray;
       if (!isExact(written)) found.longNumbers.push({ at, written });

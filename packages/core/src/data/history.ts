@@ -2,6 +2,7 @@ import { KernelError } from './errors.js';
 import { isRecord, type JsonValue } from './json.js';
 import { documentTypeOf, findMessageProblem, findPairingProblem } from './history-check.js';
 import { type ChatMessage, type Content, freezeMessage } from './message.js';
+import { findEnvelopeProblem } from './stored-form.js';
 
 /** Version 2 has file parts. A history without any is written as version 1, which is a subset. */
 const VERSIONS = [1, 2] as const;
@@ -78,19 +79,12 @@ export class ChatHistory implements Iterable<ChatMessage> {
 
   /** Opens what `JSON.stringify(history)` wrote, once parsed. */
   static fromJSON(json: unknown): ChatHistory {
-    if (typeof json === 'string') throw invalidHistory('it is a string. Call JSON.parse first');
-    if (!isRecord(json) || !Array.isArray(json.messages)) {
-      throw invalidHistory('expected { version, messages }');
-    }
-    if (!VERSIONS.includes(json.version as 1)) {
-      const found = typeof json.version === 'number' ? json.version : 'missing';
-      throw invalidHistory(
-        `its version is ${found}, and this release opens ${VERSIONS.join(' and ')}`,
-      );
-    }
-    const { metadata = {} } = json;
+    const envelopeProblem = findEnvelopeProblem(json, VERSIONS);
+    if (envelopeProblem) throw invalidHistory(envelopeProblem);
+    const { version, messages: stored, metadata = {} } = json as Record<string, unknown>;
+    if (!Array.isArray(stored)) throw invalidHistory('expected { version, messages }');
     if (!isRecord(metadata)) throw invalidHistory('metadata is not an object');
-    const messages = json.version === 1 ? json.messages.map(withFileParts) : json.messages;
+    const messages = version === 1 ? stored.map(withFileParts) : stored;
     const history = new ChatHistory(messages as ChatMessage[]);
     const problem = findPairingProblem(history.#messages);
     if (problem) throw invalidHistory(problem);

@@ -49,7 +49,9 @@ function convertItems(items: readonly unknown[], depth: number): readonly unknow
   let copy: unknown[] | undefined;
   for (let index = 0; index < items.length; index++) {
     const converted = convert(items[index], depth);
-    if (converted !== items[index]) (copy ??= [...items])[index] = converted;
+    if (converted === items[index]) continue;
+    copy ??= [...items];
+    copy[index] = converted;
   }
   return copy ?? items;
 }
@@ -59,7 +61,9 @@ function convertFields(fields: Record<string, unknown>, depth: number): object {
   for (const key in fields) {
     const field = fields[key];
     const converted = convert(field, depth);
-    if (converted !== field) (copy ??= { ...fields })[key] = converted;
+    if (converted === field) continue;
+    copy ??= { ...fields };
+    copy[key] = converted;
   }
   return copy ?? fields;
 }
@@ -125,4 +129,13 @@ export function valueToText(value: unknown): string {
   if (typeof value === 'number' || typeof value === 'bigint') return String(value);
   if (value instanceof RichContent) return textOf(value.parts);
   return JSON.stringify(toJsonData(value)) ?? '';
+}
+
+/** Nothing for a value without a JSON form. */
+export function textIfAny(value: unknown): string | undefined {
+  try {
+    return valueToText(value);
+  } catch {
+    return undefined;
+  }
 }

@@ -45,7 +45,8 @@ export class ArgumentTrail {
 
   constructor(validated: Arguments, input: Arguments) {
     this.#current = validated;
-    this.first = this.#version = { input, validated: undefined };
+    this.#version = { input, validated: undefined };
+    this.first = this.#version;
   }
 
   get current(): Arguments {
@@ -107,7 +108,8 @@ export class ArgumentTrail {
       const kept = keepChoices(output, edited, validated, again.issues ? validated : again.value);
       this.#current = { ...Object.fromEntries(added), ...(kept as Arguments) };
     }
-    filter.passed = this.#version = { input, validated: undefined };
+    this.#version = { input, validated: undefined };
+    filter.passed = this.#version;
     this.#isAssigned = false;
     this.#remember();
   }

@@ -33,7 +33,8 @@ async function runDeep(call: BaseStage, outermost: Run, run: () => Promise<void>
   try {
     await run();
   } finally {
-    if (--deep.count === 0) deepCalls.delete(outermost);
+    deep.count--;
+    if (deep.count === 0) deepCalls.delete(outermost);
   }
 }
 
@@ -47,7 +48,8 @@ export function withinDepth(call: BaseStage, run: () => Promise<void>): Promise<
   let outermost = call;
   for (let outer = callAround(call); outer; outer = callAround(outer)) {
     outermost = outer;
-    if (++depth > MAX_DEPTH) throw runaway(call, `Calls are nested over ${MAX_DEPTH} deep`);
+    depth++;
+    if (depth > MAX_DEPTH) throw runaway(call, `Calls are nested over ${MAX_DEPTH} deep`);
   }
   return depth < DEEP ? run() : runDeep(call, outermost.scope.run, run);
 }

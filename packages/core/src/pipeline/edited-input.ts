@@ -1,21 +1,13 @@
 import { isPlain, isSameData } from '../data/json.js';
-import { valueToText } from '../data/value-text.js';
-
-function keyOf(item: unknown): string {
-  try {
-    return valueToText(item);
-  } catch {
-    return '';
-  }
-}
+import { textIfAny } from '../data/value-text.js';
 
 /** Where each item stood before an edit that may have removed or reordered some. A changed one keeps its index. */
 function earlierPlaces(edited: readonly unknown[], earlier: readonly unknown[]): number[] {
-  let places: Map<string, number> | undefined;
+  let places: Map<string | undefined, number> | undefined;
   return edited.map((item, index) => {
     if (isSameData(item, earlier[index])) return index;
-    places ??= new Map(earlier.map((other, at) => [keyOf(other), at]));
-    const at = places.get(keyOf(item));
+    places ??= new Map(earlier.map((other, at) => [textIfAny(other), at]));
+    const at = places.get(textIfAny(item));
     return at !== undefined && isSameData(item, earlier[at]) ? at : index;
   });
 }

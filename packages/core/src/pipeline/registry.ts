@@ -47,7 +47,8 @@ export class Registry {
       this.#byName.set(name, fn);
       this.#registrations.set(original, [...(this.#registrations.get(original) ?? []), fn]);
     }
-    this.#all = this.#allTools = undefined;
+    this.#all = undefined;
+    this.#allTools = undefined;
   }
 
   /** The same array until a function is added. */

@@ -1,5 +1,5 @@
 import type { FunctionResult } from '../contract/context.js';
-import { valueToText } from '../data/value-text.js';
+import { textIfAny, valueToText } from '../data/value-text.js';
 import { ResultSlot } from './result-slot.js';
 import type { WorkOutcome } from './work.js';
 
@@ -8,14 +8,6 @@ interface WorkValue extends Pick<WorkOutcome, 'text' | 'kind'> {
   readonly value: unknown;
   /** An object as it was, if a history will hold its text: an edit in place must then show. */
   readonly json: string | undefined;
-}
-
-export function textIfAny(value: unknown): string | undefined {
-  try {
-    return valueToText(value);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A function's result, which knows whether it is still the work's. */

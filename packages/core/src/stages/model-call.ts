@@ -5,7 +5,7 @@ import type { ToolCall } from '../data/message.js';
 import type { ModelSettings, ToolDefinition } from '../data/model.js';
 import { toLegalName } from '../data/names.js';
 import { type Validation, validateWith } from '../data/schema.js';
-import { valueToText } from '../data/value-text.js';
+import { textIfAny } from '../data/value-text.js';
 import type { Callable } from '../pipeline/callable.js';
 import { Progress } from './progress.js';
 
@@ -35,11 +35,8 @@ export interface PlannedCall {
 
 /** A connector may give an object. One without a JSON form becomes text that does not parse. */
 function textOfArguments(given: unknown): string {
-  try {
-    return valueToText(given).trim() || '{}';
-  } catch {
-    return '';
-  }
+  const text = textIfAny(given);
+  return text === undefined ? '' : text.trim() || '{}';
 }
 
 /** The one place where a model's arguments are parsed. */

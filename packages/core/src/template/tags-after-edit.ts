@@ -68,10 +68,13 @@ function pastedTags(text: string, tags: readonly Tag[], values: readonly string[
   return new Set(tags.filter((_, i) => isInCopy[places[i] as number]));
 }
 
+const stretchesOf = (text: string, tags: readonly Tag[]): string[] =>
+  Array.from({ length: tags.length + 1 }, (_, index) => stretchOf(text, tags, index));
+
 /** Each `<` outside the tags, in any spelling, with the letter that follows it. */
 function looseBrackets(text: string, tags: readonly Tag[]): string[] {
-  return [...tags, undefined].flatMap((_, i) =>
-    fold(stretchOf(text, tags, i))
+  return stretchesOf(text, tags).flatMap((stretch) =>
+    fold(stretch)
       .split('<')
       .slice(1)
       .map((rest) => /\p{L}/u.exec(rest)?.[0] ?? ''),
@@ -82,9 +85,10 @@ function looseBrackets(text: string, tags: readonly Tag[]): string[] {
 function tagsInSamePlaces({ before, text }: Edit, found: readonly Tag[]): Tag[] | undefined {
   const placesOf = (source: string, tags: readonly Tag[]): number[] => {
     let brackets = 0;
-    return [...tags, undefined].map(
-      (_, i) => (brackets += fold(stretchOf(source, tags, i)).split('<').length),
-    );
+    return stretchesOf(source, tags).map((stretch) => {
+      brackets += fold(stretch).split('<').length;
+      return brackets;
+    });
   };
   const earlier = placesOf(before.text, before.tags);
   const later = placesOf(text, found);

@@ -53,6 +53,19 @@ export function describeRules(host) {
       expect(log.join('')).toBe('abcddcba');
     });
 
+    test('a message that a filter assigns into the response takes the place of the given one', async () => {
+      const rewriting = {
+        async onChatCompletion(context, next) {
+          context.holdText();
+          await next();
+          context.response.message = { role: 'assistant', content: 'Edited.' };
+        },
+      };
+      const app = on([calls(pay())], [rewriting]);
+      expect([(await app.turn()).value, app.ran]).toEqual(['Edited.', []]);
+      expectText(app, 'Edited.');
+    });
+
     test("a tool's filters learn its origin, its id and its place in the round", async () => {
       const seen = [];
       const watch = live((context, next) => {
