@@ -52,7 +52,7 @@ export function checkSnapshot(json: unknown): RunSnapshot {
   if (isRecord(json) && 'snapshot' in json) {
     throw invalidSnapshot('it is a result. Pass result.snapshot');
   }
-  const problem = findEnvelopeProblem(json, SNAPSHOT_VERSIONS);
+  const problem = findEnvelopeProblem(json, SNAPSHOT_VERSIONS, "a paused result's snapshot");
   if (problem) throw invalidSnapshot(problem);
   const snapshot = json as RunSnapshot;
   for (const [field, isValid] of Object.entries(FIELDS)) {

@@ -6,6 +6,7 @@ import { findEnvelopeProblem } from './stored-form.js';
 
 /** Version 2 has file parts. A history without any is written as version 1, which is a subset. */
 const VERSIONS = [1, 2] as const;
+const SHAPE = '{ version, messages }';
 
 export interface HistoryJSON {
   readonly version: (typeof VERSIONS)[number];
@@ -79,10 +80,10 @@ export class ChatHistory implements Iterable<ChatMessage> {
 
   /** Opens what `JSON.stringify(history)` wrote, once parsed. */
   static fromJSON(json: unknown): ChatHistory {
-    const envelopeProblem = findEnvelopeProblem(json, VERSIONS);
+    const envelopeProblem = findEnvelopeProblem(json, VERSIONS, SHAPE);
     if (envelopeProblem) throw invalidHistory(envelopeProblem);
     const { version, messages: stored, metadata = {} } = json as Record<string, unknown>;
-    if (!Array.isArray(stored)) throw invalidHistory('expected { version, messages }');
+    if (!Array.isArray(stored)) throw invalidHistory(`expected ${SHAPE}`);
     if (!isRecord(metadata)) throw invalidHistory('metadata is not an object');
     const messages = version === 1 ? stored.map(withFileParts) : stored;
     const history = new ChatHistory(messages as ChatMessage[]);

@@ -4,9 +4,10 @@ import { isRecord } from './json.js';
 export function findEnvelopeProblem(
   json: unknown,
   versions: readonly number[],
+  shape: string,
 ): string | undefined {
   if (typeof json === 'string') return 'it is a string. Call JSON.parse first';
-  if (!isRecord(json)) return 'it is not an object';
+  if (!isRecord(json)) return `expected ${shape}`;
   const { version } = json;
   if (versions.includes(version as number)) return undefined;
   const found = typeof version === 'number' ? version : 'missing';
