@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { FilterOrder, promptFunction } from 'kernel-filters';
-import { policyFilter } from 'kernel-filters/governance';
+import { budgetFilter, policyFilter } from 'kernel-filters/governance';
 import { scriptedModel } from 'kernel-filters/testing';
 import { inBothModes } from '../../core/test/modes.js';
 import {
@@ -119,3 +119,21 @@ test.each([FilterOrder.approval, Infinity])(
     expect([result.reason, ran]).toEqual(['Too much.', []]);
   },
 );
+
+test('beside a budget, the models predicate gets the very model, once', async () => {
+  const [eu, us] = ['eu', 'us'].map((name) => scriptedModel(() => `From ${name}.`, { name }));
+  const judged = [];
+  const policy = policyFilter({ models: ({ model }) => (judged.push(model), model !== us) });
+  const { kernel } = shop([], policy, budgetFilter({ maxTokens: 1e6 }));
+  expect((await kernel.chat('Hi', { model: eu })).value).toBe('From eu.');
+  expect(judged.map((model) => model === eu)).toEqual([true]);
+  const swap = {
+    order: FilterOrder.retry,
+    onChatCompletion(context, next) {
+      context.model = us;
+      return next();
+    },
+  };
+  const swapped = await kernel.chat('Hi', { model: eu, filters: [swap] });
+  expect([swapped.status, us.requests]).toEqual(['blocked', []]);
+});

@@ -15,7 +15,6 @@ import type { Issuer } from './claim.js';
 import type { Decide } from './decide.js';
 import type { Gate } from './gate.js';
 import { Guard } from './guard.js';
-import { Judge } from './judge.js';
 import { outerPart, spendTicket } from './resume-parts.js';
 import { type ApprovalStore, processTickets } from './store.js';
 
@@ -74,7 +73,7 @@ export function approvalGate(gate: Gate, options: AskOptions): Filter {
   const { decide, ttlMs = DAY_MS, store = processTickets, name = gate.name } = options;
   const readCaller = callerReader(gate.owner, options, 'user-if-any');
   const issuer: Issuer = { name, store, readCaller };
-  const guard = new Guard(gate, issuer, new Judge(gate.owner, issuer, ttlMs), decide);
+  const guard = new Guard(gate, issuer, ttlMs, decide);
   return {
     name,
     order: gate.order,

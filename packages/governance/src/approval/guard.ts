@@ -10,7 +10,7 @@ import { Claim, type Issuer } from './claim.js';
 import { approverOf, type Decide } from './decide.js';
 import { endForRestart, restartedWith } from './edits.js';
 import type { ApprovalNeed, Gate } from './gate.js';
-import { type Judge, recordUnreached } from './judge.js';
+import { Judge, recordUnreached } from './judge.js';
 import { spendTicket } from './resume-parts.js';
 
 const CHANGED = 'Its arguments were changed after the approval check.';
@@ -46,10 +46,10 @@ export class Guard {
   readonly #cleared = new WeakMap<FunctionInvocationContext, Clearance>();
   readonly #resumed = new WeakSet<FunctionInvocationContext>();
 
-  constructor(gate: Gate, issuer: Issuer, judge: Judge, decide: Decide | undefined) {
+  constructor(gate: Gate, issuer: Issuer, ttlMs: number, decide: Decide | undefined) {
     this.#gate = gate;
     this.#issuer = issuer;
-    this.#judge = judge;
+    this.#judge = new Judge(gate.owner, issuer, ttlMs);
     this.#decide = decide;
   }
 

@@ -26,7 +26,7 @@ export class MeteredModel implements ChatModel {
   readonly endpoint: ChatModel['endpoint'];
   readonly settings: ChatModel['settings'];
   readonly exchanges: Exchange[] = [];
-  readonly #model: ChatModel;
+  readonly original: ChatModel;
   #outputLimit = Infinity;
 
   constructor(model: ChatModel) {
@@ -34,7 +34,7 @@ export class MeteredModel implements ChatModel {
     this.provider = model.provider;
     this.endpoint = model.endpoint;
     this.settings = model.settings;
-    this.#model = model;
+    this.original = model;
   }
 
   /** Of several budgets, the one with least left counts. */
@@ -43,13 +43,13 @@ export class MeteredModel implements ChatModel {
   }
 
   complete(request: ModelRequest, options: CompleteOptions): Promise<ModelResponse> {
-    const limited = withOutputLimit(request, this.#model, this.#outputLimit);
+    const limited = withOutputLimit(request, this.original, this.#outputLimit);
     if (!limited) return this.#send(request, options);
     return this.#send(limited, options).catch(async (error: unknown) => {
       const isRefused = BAD_REQUEST_STATUSES.includes(this.exchanges.at(-1)?.refusedWith);
       if (!isRefused || options.signal.aborted) throw error;
       const response = await this.#send(request, options);
-      noteRefusedLimit(this.#model, this.#outputLimit);
+      noteRefusedLimit(this.original, this.#outputLimit);
       return response;
     });
   }
@@ -58,7 +58,7 @@ export class MeteredModel implements ChatModel {
     const exchange: Exchange = { startedAt: performance.now(), receivedBytes: 0 };
     this.exchanges.push(exchange);
     try {
-      exchange.response = await this.#model.complete(request, counting(options, exchange));
+      exchange.response = await this.original.complete(request, counting(options, exchange));
       return exchange.response;
     } catch (error) {
       const status = statusOf(error);

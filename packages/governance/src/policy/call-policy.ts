@@ -1,21 +1,16 @@
-import {
-  type Filter,
-  FilterOrder,
-  type FunctionInvocationContext,
-  type KernelState,
-  type Next,
-  optionRule,
-} from 'kernel-filters';
+import { type FunctionInvocationContext, type KernelState, optionRule } from 'kernel-filters';
 import { type CallConditions, type CallRule, CallRules, toConditions } from '../call-rules.js';
 import { type IsUnchanged, watchArguments } from '../fingerprint.js';
 import { andThen, type Later } from '../later.js';
-import type { Enforcer, Verdict } from './verdict.js';
+import type { Policy, Verdict } from './guards.js';
 
 const ALLOW = 'the "allow" of policyFilter';
 const DENY = 'the "deny" of policyFilter';
 
+const hasPredicate = ({ when }: CallConditions): boolean => when !== undefined;
+
 /** A policy's `allow` and `deny` lists. */
-export class CallPolicy {
+export class CallPolicy implements Policy<FunctionInvocationContext> {
   readonly hasPredicates: boolean;
   readonly #allow: CallRules | undefined;
   readonly #deny: CallRules;
@@ -25,7 +20,7 @@ export class CallPolicy {
     const denials = toConditions(deny, DENY, { reason: optionRule.name });
     this.#allow = permits && new CallRules(permits, ALLOW, 'permits');
     this.#deny = new CallRules(denials, DENY, 'restricts');
-    this.hasPredicates = [...(permits ?? []), ...denials].some(({ when }) => when);
+    this.hasPredicates = [...(permits ?? []), ...denials].some(hasPredicate);
   }
 
   checkNames(context: FunctionInvocationContext): void {
@@ -33,9 +28,12 @@ export class CallPolicy {
     this.#deny.check(context);
   }
 
-  dependsOnArguments(name: string): boolean {
-    const asks = ({ when }: CallConditions): boolean => when !== undefined;
-    return this.#deny.named(name).some(asks) || Boolean(this.#allow?.named(name).some(asks));
+  watch(context: FunctionInvocationContext): IsUnchanged | undefined {
+    const { fullName } = context.function;
+    const dependsOnArguments =
+      this.#deny.named(fullName).some(hasPredicate) ||
+      this.#allow?.named(fullName).some(hasPredicate);
+    return dependsOnArguments ? watchArguments(context) : undefined;
   }
 
   judge(context: FunctionInvocationContext): Later<Verdict> {
@@ -68,37 +66,4 @@ function refuse(name: string, state: KernelState, denial?: CallConditions): Verd
     return { id, refusal: `"${name}" is not allowed without state.roles.` };
   }
   return { id, refusal: denial?.reason ?? `"${name}" is not allowed.` };
-}
-
-/** The parts that judge each call, and judge it again if a filter further in changed it. */
-export function callGuards(policy: CallPolicy, enforce: Enforcer): Filter[] {
-  const judged = new WeakMap<FunctionInvocationContext, IsUnchanged>();
-
-  const judge = (context: FunctionInvocationContext): Later<Verdict> => policy.judge(context);
-
-  function guard(context: FunctionInvocationContext, next: Next): Later<void> {
-    const isUnchanged =
-      policy.dependsOnArguments(context.function.fullName) && watchArguments(context);
-    return andThen(enforce(context, judge), (mayGoOn) => {
-      if (!mayGoOn) return undefined;
-      if (isUnchanged) judged.set(context, isUnchanged);
-      return next();
-    });
-  }
-
-  function guardFirst(context: FunctionInvocationContext, next: Next): Later<void> {
-    context.allowStreaming();
-    policy.checkNames(context);
-    return context.function.kind === 'inline' ? next() : guard(context, next);
-  }
-
-  function guardIfChanged(context: FunctionInvocationContext, next: Next): Later<void> {
-    context.allowStreaming();
-    const isUnchanged = judged.get(context);
-    return !isUnchanged || isUnchanged(context) ? next() : guard(context, next);
-  }
-
-  const first = { order: FilterOrder.policy, onFunctionInvocation: guardFirst };
-  const last = { order: FilterOrder.lastCheck, onFunctionInvocation: guardIfChanged };
-  return policy.hasPredicates ? [first, last] : [first];
 }

@@ -1,14 +1,8 @@
-import {
-  type ChatCompletionContext,
-  type ChatModel,
-  type Filter,
-  FilterOrder,
-  type KernelState,
-  type Next,
-} from 'kernel-filters';
+import type { ChatCompletionContext, ChatModel, KernelState } from 'kernel-filters';
 import { toBoolean } from '../call-rules.js';
-import { andThen, type Later } from '../later.js';
-import type { Enforcer, Verdict } from './verdict.js';
+import { andThen } from '../later.js';
+import { MeteredModel } from '../limits/metered-model.js';
+import type { Policy } from './guards.js';
 
 export type ModelPredicate<State = KernelState> = (request: {
   readonly model: ChatModel;
@@ -16,36 +10,26 @@ export type ModelPredicate<State = KernelState> = (request: {
   readonly signal: AbortSignal;
 }) => boolean | Promise<boolean>;
 
-/** The parts of a policy that judge where each request goes. */
-export function modelPolicy(isAllowed: ModelPredicate, enforce: Enforcer): Filter[] {
-  const judged = new WeakMap<ChatCompletionContext, ChatModel>();
+/** A predicate may know a model by its identity or its own fields, which a budget's stand-in lacks. */
+const modelOf = ({ model }: ChatCompletionContext): ChatModel =>
+  model instanceof MeteredModel ? model.original : model;
 
-  function judge({ model, state, signal }: ChatCompletionContext): Later<Verdict> {
-    const { name } = model;
-    const answer = isAllowed({ model, state, signal });
-    return andThen(toBoolean(answer, signal, 'The "models" of policyFilter', name), (isYes) => ({
-      model: name,
-      refusal: isYes ? undefined : `The model "${name}" is not allowed.`,
-    }));
-  }
-
-  function guard(context: ChatCompletionContext, next: Next): Later<void> {
-    context.allowStreaming();
-    const { model } = context;
-    return andThen(enforce(context, judge), (mayGoOn) => {
-      if (!mayGoOn) return undefined;
-      judged.set(context, model);
-      return next();
-    });
-  }
-
-  function guardIfSwapped(context: ChatCompletionContext, next: Next): Later<void> {
-    context.allowStreaming();
-    return judged.get(context) === context.model ? next() : guard(context, next);
-  }
-
-  return [
-    { order: FilterOrder.modelPolicy, onChatCompletion: guard },
-    { order: FilterOrder.lastCheck, onChatCompletion: guardIfSwapped },
-  ];
+/** Judges where each request goes. */
+export function modelPolicy(isAllowed: ModelPredicate): Policy<ChatCompletionContext> {
+  return {
+    judge(context) {
+      const { state, signal } = context;
+      const model = modelOf(context);
+      const { name } = model;
+      const answer = isAllowed({ model, state, signal });
+      return andThen(toBoolean(answer, signal, 'The "models" of policyFilter', name), (isYes) => ({
+        model: name,
+        refusal: isYes ? undefined : `The model "${name}" is not allowed.`,
+      }));
+    },
+    watch(context) {
+      const model = modelOf(context);
+      return (later) => modelOf(later) === model;
+    },
+  };
 }

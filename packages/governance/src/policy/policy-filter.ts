@@ -7,10 +7,10 @@ import {
   optionRule,
 } from 'kernel-filters';
 import type { CallRule } from '../call-rules.js';
-import { CallPolicy, callGuards } from './call-policy.js';
+import { CallPolicy } from './call-policy.js';
+import { type Enforcement, guardsOf } from './guards.js';
 import { type ModelPredicate, modelPolicy } from './model-policy.js';
 import { toolOffer } from './tool-offer.js';
-import { enforcer, shadowEnforcer } from './verdict.js';
 
 export interface PolicyOptions<State = KernelState> {
   /** When given, a call that matches none of these is denied. */
@@ -25,6 +25,32 @@ export interface PolicyOptions<State = KernelState> {
   readonly version?: string;
   /** Default `policy`. */
   readonly name?: string;
+}
+
+function modelParts(isAllowed: ModelPredicate, enforcement: Enforcement): Filter[] {
+  const { first, last } = guardsOf(modelPolicy(isAllowed), enforcement);
+  return [
+    { order: FilterOrder.modelPolicy, onChatCompletion: first },
+    { order: FilterOrder.lastCheck, onChatCompletion: last },
+  ];
+}
+
+function callParts(policy: CallPolicy, enforcement: Enforcement): Filter[] {
+  const { first, last } = guardsOf(policy, enforcement);
+  const parts: Filter[] = [
+    {
+      onFunctionInvocation(context, next) {
+        policy.checkNames(context);
+        if (context.function.kind !== 'inline') return first(context, next);
+        context.allowStreaming();
+        return next();
+      },
+    },
+  ];
+  if (policy.hasPredicates)
+    parts.push({ order: FilterOrder.lastCheck, onFunctionInvocation: last });
+  if (!enforcement.isShadow) parts.push(toolOffer(policy, enforcement.version));
+  return parts;
 }
 
 /**
@@ -45,14 +71,9 @@ export function policyFilter(options: PolicyOptions): Filter {
   });
   const { allow, deny, models, mode, version, name = 'policy' } = options;
   if (!allow && !deny && !models) throw invalidOption('policyFilter needs allow, deny or models.');
-  const enforce = mode === 'shadow' ? shadowEnforcer(version) : enforcer(version);
-
-  const parts = models ? modelPolicy(models, enforce) : [];
-  if (allow || deny) {
-    const policy = new CallPolicy(allow, deny);
-    parts.push(...callGuards(policy, enforce));
-    if (mode !== 'shadow') parts.push(toolOffer(policy, version));
-  }
+  const enforcement = { isShadow: mode === 'shadow', version };
+  const parts = models ? modelParts(models, enforcement) : [];
+  if (allow || deny) parts.push(...callParts(new CallPolicy(allow, deny), enforcement));
   return {
     name,
     order: FilterOrder.policy,

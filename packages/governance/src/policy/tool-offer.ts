@@ -1,4 +1,4 @@
-import { type ChatCompletionContext, type Filter, FilterOrder, type Next } from 'kernel-filters';
+import type { ChatCompletionContext, Filter, Next } from 'kernel-filters';
 import type { CallPolicy } from './call-policy.js';
 
 /** The part of a policy that keeps from the model the tools that the caller could never run. */
@@ -23,7 +23,6 @@ export function toolOffer(policy: CallPolicy, version: string | undefined): Filt
   }
 
   return {
-    order: FilterOrder.policy,
     onChatCompletion(context, next) {
       context.allowStreaming();
       const { state, request } = context;
