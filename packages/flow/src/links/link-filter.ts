@@ -76,6 +76,7 @@ export function linkFilter(options: LinkOptions = {}): Filter {
     try {
       await next();
     } finally {
+      answers.delete(context);
       if (answer.removed > 0) context.annotate('links-removed', { count: answer.removed });
     }
   }
@@ -100,7 +101,7 @@ export function linkFilter(options: LinkOptions = {}): Filter {
     if (!answer || context.status === 'blocked') return;
     const call = calls.get(context);
     // The result is not in the history yet, where its label would make it a source.
-    call?.offerResult(textOrNothing(context.result.value), call.sources);
+    call?.offerResult(context, textOrNothing(context.result.value), call.sources);
     const value = await runSteps(answer.clean(context.result.value, call), context);
     if (value !== context.result.value) context.result = { ...context.result, value };
   }

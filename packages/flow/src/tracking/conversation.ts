@@ -26,7 +26,7 @@ export interface Settings {
 
 /** What is known of the turn whose messages are being read. */
 export interface Turn {
-  functionNamed(fullName: string): KernelFunction | undefined;
+  readonly functionNamed: (fullName: string) => KernelFunction | undefined;
   readonly isNested: boolean;
   /** Absent after the first request, and if it came from untrusted text. */
   readonly question: Question | undefined;
@@ -64,7 +64,6 @@ export class Conversation {
   /** Set at the first request. From then on, the filter knows what each answer was based on. */
   isWatched = false;
   hasEarlierAnswers = false;
-  readonly #history: ChatHistory;
   readonly #settings: Settings;
   readonly #stored = new NewMessages();
   readonly #sent = new NewMessages();
@@ -75,7 +74,6 @@ export class Conversation {
   constructor(history: ChatHistory, settings: Settings) {
     this.record = new FlowRecord(history, settings.key);
     this.texts = new PromptTexts(this.sources, this.record);
-    this.#history = history;
     this.#settings = settings;
   }
 
@@ -131,8 +129,8 @@ export class Conversation {
   }
 
   /** Reads the messages that have joined the history. */
-  read(turn: Turn): void {
-    const fresh = this.#stored.among(this.#history.slice());
+  read(history: ChatHistory, turn: Turn): void {
+    const fresh = this.#stored.among(history.slice());
     if (fresh.length === 0) return;
     const { question, isNested } = turn;
     for (const message of fresh) {

@@ -1,5 +1,6 @@
 import {
-  type AutoFunctionInvocationContext,
+  type AnyContext,
+  type ChatHistory,
   type FunctionInvocationContext,
   type Kernel,
   type KernelFunction,
@@ -9,7 +10,7 @@ import {
 import type { ToolLabel } from '../labels.js';
 import { hasMark } from '../marks.js';
 import { Sources } from '../sources/sources.js';
-import type { Conversation, Turn } from './conversation.js';
+import type { Conversation } from './conversation.js';
 import type { Question } from './prompt-texts.js';
 
 /** A value that has no text cannot be written into a prompt either. */
@@ -21,8 +22,11 @@ export function textOrNothing(value: unknown): string {
   }
 }
 
-/** What has been read around one function invocation, and inside it. */
-export class Frame implements Turn {
+/**
+ * What has been read around one function invocation, and inside it. It does not keep the context:
+ * a `WeakMap` value that refers to its key would hold the whole run until a full garbage collection.
+ */
+export class Frame {
   readonly parent: Frame | undefined;
   readonly fn: KernelFunction;
   readonly label: ToolLabel;
@@ -34,12 +38,10 @@ export class Frame implements Turn {
   /** The results that a prompt's question may quote. */
   readonly pasted: string[] = [];
   readonly #typed: string | undefined;
-  readonly #context: FunctionInvocationContext;
   /** The source of untrusted text that a prompt's arguments may hold. */
   readonly #inherited: string | undefined;
   readonly #sourceAtStart: string | undefined;
-  #toolCalls: Map<AutoFunctionInvocationContext, Frame> | undefined;
-  #kernel: Kernel | undefined;
+  #toolCalls: Map<AnyContext, Frame> | undefined;
   #lastRequest: { readonly source: string | undefined; callIds?: ReadonlySet<string> } | undefined;
   /** These two are for a native function, whose own code makes calls. */
   #sourceInside: string | undefined;
@@ -51,7 +53,6 @@ export class Frame implements Turn {
     parent: Frame | undefined,
     conversation: Conversation | undefined,
   ) {
-    this.#context = context;
     this.fn = context.function;
     this.origin = context.origin;
     this.label = label;
@@ -61,7 +62,7 @@ export class Frame implements Turn {
     if (!conversation) return;
     const message = this.fn.isChat ? context.arguments.message : undefined;
     if (typeof message === 'string') this.#typed = message;
-    conversation.read(this);
+    this.readHistory(context);
     this.#inherited = this.chosenAfter ?? (parent && parent.#unseenSource);
     if (this.#inherited !== undefined) conversation.noteUntrusted(this.#inherited);
     this.#sourceAtStart = conversation.source;
@@ -77,7 +78,7 @@ export class Frame implements Turn {
   }
 
   /** The frames of a prompt's running tool calls. A `WeakMap` entry for each would cost more. */
-  get toolCalls(): Map<AutoFunctionInvocationContext, Frame> {
+  get toolCalls(): Map<AnyContext, Frame> {
     return (this.#toolCalls ??= new Map());
   }
 
@@ -94,20 +95,25 @@ export class Frame implements Turn {
     return this.#inherited === undefined;
   }
 
-  get question(): Question | undefined {
-    if (this.hasRequested || !this.trustsOwnPrompt) return undefined;
-    const rendered = this.#context.renderedPrompt;
-    if (rendered === undefined) return undefined;
-    return { rendered, typed: this.#typed, pasted: this.pasted };
-  }
-
   get hasRequested(): boolean {
     return this.#lastRequest !== undefined;
   }
 
-  functionNamed(fullName: string): KernelFunction | undefined {
-    this.#kernel ??= this.#context.kernel;
-    return this.#kernel.findFunction(fullName);
+  /** Reads the messages that have joined the history of this prompt, whose context is given. */
+  readHistory(context: FunctionInvocationContext): void {
+    let kernel: Kernel | undefined;
+    this.conversation?.read(context.history as ChatHistory, {
+      isNested: this.isNested,
+      question: this.#questionOf(context),
+      functionNamed: (fullName) => (kernel ??= context.kernel).findFunction(fullName),
+    });
+  }
+
+  #questionOf(context: FunctionInvocationContext): Question | undefined {
+    if (this.hasRequested || !this.trustsOwnPrompt) return undefined;
+    const rendered = context.renderedPrompt;
+    if (rendered === undefined) return undefined;
+    return { rendered, typed: this.#typed, pasted: this.pasted };
   }
 
   /** A function whose results are untrusted may have fetched a stranger's text with its own code. */
@@ -142,12 +148,12 @@ export class Frame implements Turn {
   }
 
   /** Adds this call's result to the sources, if its label says so and it brings nothing untrusted. */
-  offerResult(text: string, sources: Sources): void {
+  offerResult(context: { readonly arguments: unknown }, text: string, sources: Sources): void {
     const { label, fn } = this;
     if (!label.trusted && !label.vouches) return;
     if (this.conversation || this.source !== undefined || hasMark(text)) return;
     const isSuspect = this.chosenAfter !== undefined;
-    const suspectArguments = isSuspect ? textOrNothing(this.#context.arguments) : undefined;
+    const suspectArguments = isSuspect ? textOrNothing(context.arguments) : undefined;
     // Arguments that have no text could not be told from their echo.
     if (suspectArguments === '') return;
     sources.addResult({ label, fn, texts: [text], suspectArguments });

@@ -44,7 +44,7 @@ function bounded(list: List, entries: string[]): string[] {
 export class FlowRecord {
   /** What first brought untrusted text in. */
   source: string | undefined;
-  readonly #history: ChatHistory;
+  readonly #metadata: ChatHistory['metadata'];
   readonly #key: string;
   readonly #lists: Partial<Record<List, Set<string>>> = {};
   readonly #unsaved = new Set<List>();
@@ -53,13 +53,13 @@ export class FlowRecord {
   #stored: Stored | undefined;
   #salt: string | undefined;
 
-  constructor(history: ChatHistory, key: string) {
-    const stored: unknown = history.metadata[key];
+  constructor({ metadata }: ChatHistory, key: string) {
+    const stored: unknown = metadata[key];
     if (stored !== undefined && !isStored(stored)) {
       const message = `The history's metadata "${key}" is damaged, or newer than version ${RECORD_VERSION}.`;
       throw new KernelError('invalid-history', message);
     }
-    this.#history = history;
+    this.#metadata = metadata;
     this.#key = key;
     this.#stored = stored;
     this.#salt = stored?.salt;
@@ -68,8 +68,8 @@ export class FlowRecord {
   }
 
   /** False once someone else has replaced or removed the metadata. */
-  get isCurrent(): boolean {
-    return this.#history.metadata[this.#key] === (this.#stored as unknown);
+  isCurrentIn({ metadata }: ChatHistory): boolean {
+    return metadata === this.#metadata && metadata[this.#key] === (this.#stored as unknown);
   }
 
   /** Only what `trusted` lists may vouch: any other message could be a summary of untrusted text. */
@@ -124,7 +124,7 @@ export class FlowRecord {
     for (const list of this.#unsaved) stored[list] = bounded(list, [...this.#entriesOf(list)]);
     this.#unsaved.clear();
     this.#stored = stored;
-    this.#history.metadata[this.#key] = stored as unknown as JsonValue;
+    this.#metadata[this.#key] = stored as unknown as JsonValue;
   }
 
   #entriesOf(list: List): Set<string> {

@@ -1,4 +1,5 @@
 import {
+  type AnyContext,
   type AutoFunctionInvocationContext,
   type ChatCompletionContext,
   type ChatHistory,
@@ -25,7 +26,7 @@ export class Tracker {
   /** It serves one filter, and tells no rule, log or other filter what it finds. */
   readonly #isPrivate: boolean;
   readonly #conversations = new WeakMap<ChatHistory, Conversation>();
-  readonly #frames = new WeakMap<FunctionInvocationContext, Frame>();
+  readonly #frames = new WeakMap<AnyContext, Frame>();
 
   constructor(settings: Settings, { isPrivate = false } = {}) {
     this.#isPrivate = isPrivate;
@@ -52,25 +53,25 @@ export class Tracker {
 
   frameOf(context: FunctionInvocationContext): Frame {
     const { toolCall } = context;
-    const parent = context.parent && this.frameOf(context.parent);
-    const known = toolCall ? parent?.toolCalls.get(toolCall) : this.#frames.get(context);
+    const frames = toolCall ? this.#promptFrameOf(toolCall).toolCalls : this.#frames;
+    const known = frames.get(toolCall ?? context);
     if (known) return known;
-    const { history, function: fn } = context;
+    const { history, parent, function: fn } = context;
     const label = fn.kind === 'inline' ? { trusted: true } : this.#settings.labels.of(fn.fullName);
-    const frame = new Frame(context, label, parent, history && this.#conversationOf(history));
-    if (toolCall) parent?.toolCalls.set(toolCall, frame);
-    else this.#frames.set(context, frame);
+    const outer = parent && this.frameOf(parent);
+    const frame = new Frame(context, label, outer, history && this.#conversationOf(history));
+    frames.set(toolCall ?? context, frame);
     return frame;
   }
 
   /** The frame of the prompt to which a request or a tool call belongs. */
-  promptFrameOf({ parent }: ChatCompletionContext | AutoFunctionInvocationContext): Frame {
+  #promptFrameOf({ parent }: ChatCompletionContext | AutoFunctionInvocationContext): Frame {
     return this.frameOf(parent as FunctionInvocationContext);
   }
 
   #conversationOf(history: ChatHistory): Conversation {
     const known = this.#conversations.get(history);
-    if (known?.record.isCurrent) return known;
+    if (known?.record.isCurrentIn(history)) return known;
     const conversation = new Conversation(history, this.#settings);
     this.#conversations.set(history, conversation);
     return conversation;
@@ -88,15 +89,15 @@ export class Tracker {
       await next(context);
     } catch (error) {
       // The error's message may be passed on. After an abort, nothing may change.
-      if (context.hasRun && !context.signal.aborted) passUp(frame, undefined);
+      if (context.hasRun && !context.signal.aborted) passUp(context, frame, undefined);
       throw error;
     }
     const { value } = context.result;
-    if (value !== undefined || context.hasRun) passUp(frame, value);
+    if (value !== undefined || context.hasRun) passUp(context, frame, value);
   }
 
   async #followToolCall(context: AutoFunctionInvocationContext, next: Next): Promise<void> {
-    const prompt = this.promptFrameOf(context);
+    const prompt = this.#promptFrameOf(context);
     const conversation = prompt.conversation as Conversation;
     const { toolCallId } = context;
     conversation.noteCallStart(toolCallId, prompt.sourceBefore('model', toolCallId) !== undefined);
@@ -117,9 +118,10 @@ export class Tracker {
 
   #readHistory(context: ChatCompletionContext, next: Next): Promise<void> {
     context.allowStreaming();
-    const frame = this.promptFrameOf(context);
+    const prompt = context.parent as FunctionInvocationContext;
+    const frame = this.frameOf(prompt);
     const conversation = frame.conversation as Conversation;
-    conversation.read(frame);
+    frame.readHistory(prompt);
     if (!frame.hasRequested && frame.trustsOwnPrompt) {
       const { messages } = context.request;
       const [first] = messages;
@@ -128,13 +130,13 @@ export class Tracker {
     }
     conversation.isWatched = true;
     frame.noteRequest();
-    if (!context.parent?.isHosted) return next(context);
+    if (!prompt.isHosted) return next(context);
     return next(context).then(() => frame.noteResponse(context.response?.message.toolCalls ?? []));
   }
 
   #readRequest(context: ChatCompletionContext, next: Next): Promise<void> {
     context.allowStreaming();
-    const frame = this.promptFrameOf(context);
+    const frame = this.#promptFrameOf(context);
     if (frame.source === undefined) frame.conversation?.readRequest(context.request.messages);
     frame.noteRequest();
     return next(context);
@@ -142,9 +144,9 @@ export class Tracker {
 }
 
 /** Tells the frames around a finished call what its result brings in. */
-function passUp(frame: Frame, value: unknown): void {
+function passUp(context: FunctionInvocationContext, frame: Frame, value: unknown): void {
   const { parent, label, fn } = frame;
-  frame.conversation?.read(frame);
+  frame.readHistory(context);
   if (!parent) return;
   const source = frame.source ?? (label.trusted ? undefined : fn.fullName);
   if (source !== undefined) parent.noteUntrusted(source);
@@ -162,7 +164,7 @@ function passUp(frame: Frame, value: unknown): void {
     parent.pasted.push(text.trim());
     parent.conversation.noteForeignText();
   }
-  frame.offerResult(text, parent.sources);
+  frame.offerResult(context, text, parent.sources);
 }
 
 function misplaced(tool: string): KernelError {

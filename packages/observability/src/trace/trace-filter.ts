@@ -67,6 +67,9 @@ export function traceFilter(options: TraceOptions = {}): Filter {
     records.set(context, record);
     outer?.adopt(record);
     const running = record.watch('stage', nameOf(context), pass, next);
+    // A record refers to its key, and so would outlive every minor garbage collection.
+    const forget = (): boolean => records.delete(context);
+    void running.then(forget, forget);
     return outer ? running : deliverAfter(running, record);
   }
 
