@@ -8,7 +8,8 @@ const NO_LAYERS = { toolLayers: 0 };
 const loops = (rounds) => ({
   name: `rounds${rounds}`,
   title: `${rounds} rounds of 3 calls in memory, with no filter`,
-  warmUps: 24,
+  // The AI SDK takes about ten seconds to settle.
+  warmUps: 50,
   batchMs: 200,
   contenders: {
     'kernel.chat': agent('kernel-filters', rounds, NO_LAYERS),

@@ -11,6 +11,7 @@ const US = 'kernel-filters';
 const ROUNDS = 5;
 const CALLS_PER_RUN = ROUNDS * 3;
 const IN_FLIGHT = 32;
+const LOAD_MS = 1000;
 
 /** Gives one checked run of an adapter. `isPooled` swaps Node's `fetch` for `pooledFetch()`. */
 async function connect(adapter, { isPooled = false, ...options } = {}) {
@@ -54,6 +55,39 @@ const cpuCase = (name, work, contenders, targets) => ({
   targets,
 });
 
+/** Keeps so many runs in flight for a second, and gives `figure` their durations, shortest first. */
+const underLoad = (figure, adapter, options) => async () => {
+  const run = await connect(adapter, options);
+  return async () => {
+    const durations = [];
+    const start = performance.now();
+    async function keepRunning() {
+      while (performance.now() - start < LOAD_MS) {
+        const from = performance.now();
+        await run();
+        durations.push(performance.now() - from);
+      }
+    }
+    await Promise.all(times(IN_FLIGHT, keepRunning));
+    const shortestFirst = durations.toSorted((a, b) => a - b);
+    return figure(shortestFirst, performance.now() - start);
+  };
+};
+
+const loadCase = (name, unit, figure) => ({
+  name,
+  title: `5 rounds of 3 calls, 10 filters, over loopback HTTP, ${IN_FLIGHT} at once`,
+  measure: 'own',
+  unit,
+  warmUps: 7,
+  batches: 5,
+  contenders: {
+    [US]: underLoad(figure, US, { isPooled: true }),
+    ai: underLoad(figure, 'ai'),
+  },
+  targets: [{ of: US, to: 'ai' }],
+});
+
 export default [
   cpuCase(
     'loop',
@@ -89,4 +123,6 @@ export default [
       { of: 'wrapAISDK', to: 'ai', atMost: 1.2 },
     ],
   ),
+  loadCase('rate', 'runs a second', (runs, ms) => (runs.length * 1000) / ms),
+  loadCase('p99', "ms, a run's 99th percentile", (runs) => runs[Math.floor(runs.length * 0.99)]),
 ];

@@ -67,8 +67,8 @@ export default [
     contenders: each((name) => agent(name, 5)),
     targets: [
       { of: US, to: FRAMEWORKS, atMost: 0.45 },
-      { of: US, to: 'run-tools' },
-      { of: US, to: 'sdk' },
+      { of: US, to: 'run-tools', atMost: 0.6 },
+      { of: US, to: 'sdk', atMost: 1.2 },
     ],
   },
   {
@@ -90,8 +90,8 @@ export default [
     contenders: each((name) => agent(name, 50)),
     targets: [
       { of: US, to: FRAMEWORKS, atMost: 0.3 },
-      { of: US, to: 'run-tools' },
-      { of: US, to: 'sdk' },
+      { of: US, to: 'run-tools', atMost: 0.5 },
+      { of: US, to: 'sdk', atMost: 0.8 },
     ],
   },
   {
@@ -101,7 +101,7 @@ export default [
     contenders: each((name) => stream(name, 2000)),
     targets: [
       { of: US, to: FRAMEWORKS, atMost: 0.2 },
-      { of: US, to: 'sdk' },
+      { of: US, to: 'sdk', atMost: 0.5 },
     ],
   },
   {
@@ -113,7 +113,7 @@ export default [
     contenders: each(heap),
     targets: [
       { of: US, to: FRAMEWORKS, atMost: 0.5 },
-      { of: US, to: 'sdk' },
+      { of: US, to: 'sdk', atMost: 1.4 },
     ],
   },
   {
@@ -138,7 +138,7 @@ export default [
         };
       },
     },
-    targets: [{ of: US, to: 'koa-compose' }],
+    targets: [{ of: US, to: 'koa-compose', atMost: 4 }],
   },
   {
     name: 'import',
