@@ -1,7 +1,9 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
-import { always, group, project, say } from '../../shell-hooks/test/project.js';
-import { runCli } from './run-cli.js';
+import { always, group, project, say, until } from '../../shell-hooks/test/project.js';
+import { runCli, startCli } from './run-cli.js';
 
 const HOOKS = {
   env: { TOKEN: 'hunter2' },
@@ -124,4 +126,16 @@ test("hooks run matches a function's bare name, and keeps every digit of the inp
   const tool = ['--tool', 'claims-pay', '--input', '{"id":1390218847561203713}'];
   expect((await cli('run', 'PreToolUse', '.', ...tool)).code).toBe(3);
   expect(lines('log')[0]).toContain('1390218847561203713');
+});
+
+test('hooks run ends its hooks when it is terminated', async () => {
+  const hook = 'touch began; until [ -f go ]; do sleep 0.02; done; touch survived';
+  const { cwd, has, write } = inProject({ hooks: { Stop: always(hook) } });
+  const child = startCli(['hooks', 'run', 'Stop', 'hooks.json'], { cwd });
+  await until(() => has('began'));
+  child.kill('SIGTERM');
+  const [code] = await once(child, 'exit');
+  write('go', '');
+  await sleep(300);
+  expect([code, has('survived')]).toEqual([143, false]);
 });

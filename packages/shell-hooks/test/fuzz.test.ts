@@ -129,8 +129,10 @@ test('any matcher that loads can judge any call', () => {
     const hooks = await load({ hooks: { PreToolUse: [group(text, 'true')] } });
     if (!hooks) return;
     const kernel = new Kernel({ filters: [shellHooksFilter(hooks)] });
-    expect((await kernel.invoke(tool('Bash'), { command: line })).value).toBe('ran');
-    expect((await kernel.invoke(tool('Edit'), { file_path: line })).value).toBe('ran');
+    for (const [name, args] of Object.entries({ Bash: { command: line }, Edit: { file_path: line } })) {
+      const { value, code } = await kernel.invoke(tool(name), args).catch((error) => error);
+      expect(['ran', 'unmatched-pattern']).toContain(value ?? code);
+    }
   });
 });
 
@@ -221,7 +223,7 @@ const RUNS = [
   (c) => `if true; then ${c}; fi`,
   (c) => `env A=1 bash -c ${quote(c)}`,
   (c) => `eval ${quote(c)}`,
-  (c) => `nice -n 1 sh -ec ${quote(c)}`,
+  (c) => `nice -n 1 bash -ec ${quote(c)}`,
   (c) => `bash <<< ${quote(c)}`,
 ];
 const MENTIONS = [

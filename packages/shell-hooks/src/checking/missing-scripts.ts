@@ -46,10 +46,10 @@ function commandsOf(script: string, variables: Variables): (readonly string[])[]
   return (parseCommandLine(marked) ?? []).map(({ words }) => words.map(restore));
 }
 
-/** Such a command tests for its script first, as in `[ -f x ] && x`, or makes it. */
-function isNamedTwice(path: string, command: string): boolean {
-  const name = basename(path);
-  return command.split(/[\s"'/;&|()<>]/).filter((word) => word === name).length > 1;
+/** A command that names a script twice tests for it first, as in `[ -f x ] && x`, or makes it. */
+function namesUsedTwice(command: string): Set<string> {
+  const words = command.split(/[\s"'/;&|()<>]/).sort();
+  return new Set(words.filter((word, i) => word === words[i - 1]));
 }
 
 function isExecutable(path: string): boolean {
@@ -72,10 +72,11 @@ export function findMissingScripts(handler: HookHandler): string[] {
       : commandsOf(command, variables);
   const cwd = resolve(projectDir, expand(handler.cwd ?? '', variables));
   const isCwdKnown = !cwd.includes('$') && !commands.some(([name]) => name === 'cd');
+  const mayBeAbsent = namesUsedTwice(command);
   const problems = commands.flatMap((words) => {
     const { path = '', isProgram } = scriptOf(words) ?? {};
     const isKnown = path && !hasUnknown(path) && (isCwdKnown || isAbsolute(path));
-    if (!isKnown || isNamedTwice(path, command)) return [];
+    if (!isKnown || mayBeAbsent.has(basename(path))) return [];
     const file = toAbsolutePath(path, cwd);
     if (!existsSync(file)) return `The script ${file} does not exist.`;
     return isProgram && !isExecutable(file) ? `The script ${file} is not executable.` : [];
