@@ -39,7 +39,7 @@ export default [
 ].map(([functions, filters]) => ({
   name: `request${functions}`,
   title: `A kernel per request and one call: ${functions} functions, ${filters} filters`,
-  warmUps: 5,
+  warmUps: 10,
   contenders: {
     createKernel: request(functions, filters, 'container'),
     'new Kernel': request(functions, filters, 'byHand'),

@@ -152,7 +152,7 @@ export default [
   {
     name: 'load',
     title: 'Loading a hook file',
-    warmUps: 5,
+    warmUps: 20,
     contenders: { '50 handlers': loading(50), '500 handlers': loading(500) },
     targets: [{ of: '500 handlers', to: '50 handlers', atMost: 10 }],
   },

@@ -129,7 +129,10 @@ test('any matcher that loads can judge any call', () => {
     const hooks = await load({ hooks: { PreToolUse: [group(text, 'true')] } });
     if (!hooks) return;
     const kernel = new Kernel({ filters: [shellHooksFilter(hooks)] });
-    for (const [name, args] of Object.entries({ Bash: { command: line }, Edit: { file_path: line } })) {
+    for (const [name, args] of Object.entries({
+      Bash: { command: line },
+      Edit: { file_path: line },
+    })) {
       const { value, code } = await kernel.invoke(tool(name), args).catch((error) => error);
       expect(['ran', 'unmatched-pattern']).toContain(value ?? code);
     }
