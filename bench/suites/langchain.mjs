@@ -96,6 +96,9 @@ export default SIZES.flatMap((size) =>
     return {
       name: `${isStreamed ? 'stream' : 'invoke'}${size.rounds}`,
       title: `A LangChain agent, ${isStreamed ? 'streamed' : 'invoked'}: ${size.rounds} tool rounds after ${size.earlier} messages`,
+      // LangChain is so much code that its cost falls for about five seconds.
+      warmUps: 24,
+      batchMs: 200,
       contenders: {
         alone: turn(work),
         wrapped: turn(work, () => []),
