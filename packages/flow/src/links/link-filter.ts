@@ -11,7 +11,7 @@ import {
 } from 'kernel-filters';
 import { Labels } from '../labels.js';
 import { type Frame, textOrNothing } from '../tracking/frame.js';
-import { Tracker, trackerOf } from '../tracking/tracker.js';
+import { Tracker, trackerOf, watchCall } from '../tracking/tracker.js';
 import { AllowedHosts, HOSTS_RULE } from './allowed-hosts.js';
 import { Answer } from './answer.js';
 
@@ -49,23 +49,21 @@ export function linkFilter(options: LinkOptions = {}): Filter {
 
   // Where there is no flowFilter, a tracker with no labels tells the user's text from the rest.
   const key = name === 'links' ? name : `links:${name}`;
-  const settings = { labels: new Labels({}), key, trustsAttachments: true };
-  const ownTracker = new Tracker(settings, { isPrivate: true });
-  const [tracking] = ownTracker.parts as [Required<Filter>];
+  const ownTracker = new Tracker({ labels: new Labels({}), key, trustsAttachments: true });
 
-  function trackCall(context: FunctionInvocationContext, next: Next): Promise<void> | void {
+  function trackCall(context: FunctionInvocationContext, next: Next): Promise<void> {
     context.allowStreaming();
     const { toolCall } = context;
     const tracker = flowTrackerAround(context);
-    if (tracker && toolCall) calls.set(toolCall, tracker.frameOf(context));
-    return tracker ? next() : tracking.onFunctionInvocation(context, next);
+    if (!tracker) return watchCall(context, ownTracker.frameOf(context), next);
+    if (toolCall) calls.set(toolCall, tracker.frameOf(context));
+    return next();
   }
 
-  function trackRequest(context: ChatCompletionContext, next: Next): Promise<void> | void {
+  function trackRequest(context: ChatCompletionContext, next: Next): Promise<void> {
     context.allowStreaming();
-    return trackerOf(context.parent as FunctionInvocationContext)
-      ? next()
-      : tracking.onChatCompletion(context, next);
+    const hasFlow = trackerOf(context.parent as FunctionInvocationContext) !== undefined;
+    return hasFlow ? next() : ownTracker.readHistory(context, next);
   }
 
   async function guardText(context: FunctionInvocationContext, next: Next): Promise<void> {

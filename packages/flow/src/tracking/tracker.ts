@@ -23,24 +23,21 @@ export const trackerOf = (context: FunctionInvocationContext): Tracker | undefin
 /** Follows untrusted text, and the values that can be trusted, through every call of a run. */
 export class Tracker {
   readonly #settings: Settings;
-  /** It serves one filter, and tells no rule, log or other filter what it finds. */
-  readonly #isPrivate: boolean;
   readonly #conversations = new WeakMap<ChatHistory, Conversation>();
   readonly #frames = new WeakMap<AnyContext, Frame>();
 
-  constructor(settings: Settings, { isPrivate = false } = {}) {
-    this.#isPrivate = isPrivate;
+  constructor(settings: Settings) {
     this.#settings = settings;
   }
 
-  /** The parts that a filter must have for `frameOf` to know anything. */
+  /** Its places in the chains. They also tell rules, logs and `linkFilter` what it finds. */
   get parts(): Filter[] {
     return [
       {
         order: FilterOrder.provenance,
         onFunctionInvocation: (context, next) => this.#followCall(context, next),
         onAutoFunctionInvocation: (context, next) => this.#followToolCall(context, next),
-        onChatCompletion: (context, next) => this.#readHistory(context, next),
+        onChatCompletion: (context, next) => this.readHistory(context, next),
         onToolCallRefused: ({ parent, toolCall }) =>
           this.frameOf(parent).conversation?.noteHarmless(toolCall.id),
       },
@@ -77,23 +74,13 @@ export class Tracker {
     return conversation;
   }
 
-  async #followCall(context: FunctionInvocationContext, next: Next): Promise<void> {
+  #followCall(context: FunctionInvocationContext, next: Next): Promise<void> {
     context.allowStreaming();
     if (context.origin !== 'model') this.#settings.labels.check(context);
     const frame = this.frameOf(context);
-    if (!this.#isPrivate) {
-      noteProvenance(context, frame.chosenAfter);
-      if (frame.conversation && !trackers.has(context)) trackers.set(context, this);
-    }
-    try {
-      await next(context);
-    } catch (error) {
-      // The error's message may be passed on. After an abort, nothing may change.
-      if (context.hasRun && !context.signal.aborted) passUp(context, frame, undefined);
-      throw error;
-    }
-    const { value } = context.result;
-    if (value !== undefined || context.hasRun) passUp(context, frame, value);
+    noteProvenance(context, frame.chosenAfter);
+    if (frame.conversation && !trackers.has(context)) trackers.set(context, this);
+    return watchCall(context, frame, next);
   }
 
   async #followToolCall(context: AutoFunctionInvocationContext, next: Next): Promise<void> {
@@ -116,7 +103,7 @@ export class Tracker {
     }
   }
 
-  #readHistory(context: ChatCompletionContext, next: Next): Promise<void> {
+  readHistory(context: ChatCompletionContext, next: Next): Promise<void> {
     context.allowStreaming();
     const prompt = context.parent as FunctionInvocationContext;
     const frame = this.frameOf(prompt);
@@ -141,6 +128,23 @@ export class Tracker {
     frame.noteRequest();
     return next(context);
   }
+}
+
+/** Runs a call, and passes on what it has brought in. */
+export async function watchCall(
+  context: FunctionInvocationContext,
+  frame: Frame,
+  next: Next,
+): Promise<void> {
+  try {
+    await next();
+  } catch (error) {
+    // The error's message may be passed on. After an abort, nothing may change.
+    if (context.hasRun && !context.signal.aborted) passUp(context, frame, undefined);
+    throw error;
+  }
+  const { value } = context.result;
+  if (value !== undefined || context.hasRun) passUp(context, frame, value);
 }
 
 /** Tells the frames around a finished call what its result brings in. */

@@ -19,7 +19,7 @@ type RequestFacet = readonly (ChatMessage | ToolDefinition | Snapshot)[];
 /** One thing that a filter can change, as it stood at one moment. */
 type Facet = Snapshot | RequestFacet | undefined;
 
-/** In the order of a camera's readers. */
+/** In the order of a recorder's readers. */
 export type Facets = readonly Facet[];
 
 type ChangeDetail = Detail & { readonly label: Change };
@@ -65,7 +65,7 @@ export const READERS: Record<Stage, Record<'inputs' | 'outputs', readonly Reader
 };
 
 /** Records the inputs or the outputs of one context, each time that a filter may have changed them. */
-export class Camera {
+export class FacetRecorder {
   readonly #context: AnyContext;
   readonly #readers: readonly Reader[];
   readonly #keepsContent: boolean;

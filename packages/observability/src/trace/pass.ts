@@ -9,7 +9,7 @@ import {
   usageOf,
 } from '../outcome.js';
 import type { Detail } from './details.js';
-import type { Camera, Facets } from './facets.js';
+import type { FacetRecorder, Facets } from './facets.js';
 import type { TraceAction, TraceNode } from './node.js';
 import type { Refusal, StageRecord } from './stage-record.js';
 
@@ -155,9 +155,9 @@ export class Pass {
     if (!this.actions.includes(action)) this.actions.push(action);
   }
 
-  #noteChanges(camera: Camera, before: Facets, after: Facets, earlier?: Facets): void {
+  #noteChanges(recorder: FacetRecorder, before: Facets, after: Facets, earlier?: Facets): void {
     if (before === after) return;
-    for (const detail of camera.changes(before, after, earlier)) {
+    for (const detail of recorder.changes(before, after, earlier)) {
       this.#note(`changed-${detail.label}`);
       this.details.push(detail);
     }

@@ -9,7 +9,7 @@ import type {
 } from 'kernel-filters';
 import type { Failure } from '../outcome.js';
 import type { Detail } from './details.js';
-import { Camera, detailsAtEntry, READERS } from './facets.js';
+import { FacetRecorder, detailsAtEntry, READERS } from './facets.js';
 import type { TraceNode } from './node.js';
 import { Pass } from './pass.js';
 
@@ -26,8 +26,8 @@ export class StageRecord {
   readonly isStreaming: boolean;
   /** The live list. */
   readonly annotations: readonly Annotation[];
-  readonly inputs: Camera;
-  readonly outputs: Camera;
+  readonly inputs: FacetRecorder;
+  readonly outputs: FacetRecorder;
   readonly details: readonly Detail[];
   /** The annotations that a pass has taken. The two stages of a tool call share theirs. */
   readonly claimed: WeakSet<Annotation>;
@@ -43,8 +43,8 @@ export class StageRecord {
     this.stage = context.stage;
     this.isStreaming = context.isStreaming;
     this.annotations = context.annotations;
-    this.inputs = new Camera(context, READERS[this.stage].inputs, keepsContent);
-    this.outputs = new Camera(context, READERS[this.stage].outputs, keepsContent);
+    this.inputs = new FacetRecorder(context, READERS[this.stage].inputs, keepsContent);
+    this.outputs = new FacetRecorder(context, READERS[this.stage].outputs, keepsContent);
     this.details = keepsContent ? detailsAtEntry(context) : [];
     this.claimed = claimed;
   }
