@@ -224,33 +224,40 @@ test('a mistyped or malformed option is refused, so that it cannot switch a guar
   expect(model.requests).toEqual([]);
 });
 
-test('a filter that is for prompts only, and its parts, see no native function', async () => {
-  const { kernel } = setup([calls('a', 'summarise'), 'summary', 'answer']);
-  kernel.addFunction(promptFunction({ name: 'summarise', template: 'Summarise.' }));
+test('a filter and its parts are not called for a function that it skips', async () => {
+  const { kernel } = setup([calls('a', 'b', 'c'), 'answer']);
   const seen = [];
   const noting = (place) => (context, next) => {
-    seen.push(`${place} ${context.function.kind}`);
+    seen.push(`${place} ${context.function.fullName}`);
     return next(context);
   };
   kernel.filters.push({
-    promptsOnly: true,
+    skips: (fn) => fn.name === 'a',
     onFunctionInvocation: noting('function'),
-    parts: [
-      { onAutoFunctionInvocation: noting('call') },
-      { promptsOnly: false, onAutoFunctionInvocation: noting('any call') },
-    ],
+    parts: [{ skips: (fn) => fn.name === 'b', onAutoFunctionInvocation: noting('call') }],
   });
   await kernel.chat('hi');
-  expect(seen).toEqual([
-    'function inline',
-    'any call native',
-    'call prompt',
-    'any call prompt',
-    'function prompt',
-  ]);
+  expect(seen).toEqual(['function chat', 'function b', 'call c', 'function c']);
+  await kernel.invoke('math-double', { n: 1 });
+  expect(seen.at(-1)).toBe('function math-double');
 });
 
-test('a filter that is for prompts only is refused on a native function', () => {
-  const filters = [{ promptsOnly: true, parts: [{ onFunctionInvocation: logging([], 'A') }] }];
-  expect(thrownBy(() => tool('a', () => 1, { filters }))).toMatchObject(coded('invalid-filter'));
+test.each([
+  ['a promise', async () => true],
+  ['a string', () => 'yes'],
+])('only true skips a function, and not %s', async (_title, skips) => {
+  const { kernel } = setup();
+  kernel.filters.push({ skips, onFunctionInvocation: (context) => context.block() });
+  expect((await kernel.invoke('a')).status).toBe('blocked');
+});
+
+test('a filter whose skips throws fails the run, and the tool does not run', async () => {
+  const { kernel, ran } = setup([calls('a'), 'answer']);
+  const broken = new Error('broken');
+  function skips() {
+    throw broken;
+  }
+  kernel.filters.push({ skips, onAutoFunctionInvocation: logging([], 'A') });
+  await expect(kernel.chat('hi')).rejects.toBe(broken);
+  expect(ran).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { Cancellation } from '../pipeline/cancellation.js';
 import { runAs } from '../pipeline/open-call.js';
 import type { Run } from '../pipeline/run.js';
 import type { EventSink } from '../pipeline/text-pipe.js';
+import { defineView, INSPECT } from '../pipeline/view.js';
 import { BodyCall } from '../stages/body-call.js';
 import type { FunctionStage } from '../stages/function-stage.js';
 import type { Work, WorkOutcome } from '../stages/work.js';
@@ -11,6 +12,26 @@ import { HostCalls } from './host-calls.js';
 import { HostRequests } from './host-requests.js';
 import { sinkFor } from './host-sink.js';
 import { turnOf } from './turn.js';
+
+interface Lent extends Pick<HostRun, 'request' | 'callTool'> {
+  readonly body: BodyCall;
+  readonly [INSPECT]: (this: HostRun) => object;
+}
+
+function describeRun(this: HostRun): object {
+  return { runId: this.runId };
+}
+
+const createRun = defineView<Lent, HostRun>({
+  getters: {
+    request: ({ request }) => request,
+    callTool: ({ callTool }) => callTool,
+    state: ({ body }) => body.stage.scope.state,
+    signal: ({ body }) => body.cancellation.signal,
+    runId: ({ body }) => body.stage.scope.run.id,
+  },
+  refuse: (_, what) => new KernelError('invalid-context', `The body of kernel.run() ${what}.`),
+});
 
 /** The requests and tool calls that an app's own loop has started. */
 class HostSteps {
@@ -99,20 +120,15 @@ export class HostLoop implements Work {
     const calls = new HostCalls(call, cancellation, this.options);
     const requests = new HostRequests(call, cancellation, this.options, calls);
     this.#requests = requests;
-    const run: HostRun = {
+    const run = createRun({
+      body,
+      [INSPECT]: describeRun,
       request: (request, options = {}) => steps.start(() => requests.send(request, options)),
       callTool: (given) => steps.start(() => calls.run(given)),
-      state: call.scope.state,
-      get signal() {
-        return cancellation.signal;
-      },
-      get runId() {
-        return call.scope.run.id;
-      },
-    };
+    });
     let value: unknown;
     try {
-      value = await body.wait(runAs(body.handle, this.#code, Object.freeze(run)));
+      value = await body.wait(runAs(body.handle, this.#code, run));
     } catch (error) {
       // Once a filter has blocked or terminated the run, the loop's own error does not count.
       if (!turnOf(call).hasEnded(call)) throw error;

@@ -1,4 +1,5 @@
 import type { ToolCall } from '../data/message.js';
+import type { KernelFunction } from './function.js';
 import type { KernelState } from './options.js';
 import type {
   AnyContext,
@@ -42,8 +43,11 @@ export interface Filter<State = KernelState> {
   readonly order?: number;
   /** For a filter that needs several places in the chains. Parts inherit its name and order. */
   readonly parts?: readonly Filter<State>[];
-  /** Its methods are not called for a native function. Parts inherit it. */
-  readonly promptsOnly?: boolean;
+  /**
+   * True for a function on which it has no work. Its stage methods, and its parts', are then left out
+   * of that function's chains. The answer is kept, so it must depend on the function alone.
+   */
+  readonly skips?: (fn: KernelFunction) => boolean;
   /** Stages that it cannot do without. It is refused on a function in which one cannot fire. */
   readonly requires?: readonly Stage[];
   /** It neither edits nor judges a chat's question, so a turn that skips it can still be stored. */

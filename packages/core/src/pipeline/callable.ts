@@ -1,6 +1,7 @@
 import type { FilterInput } from '../contract/filter.js';
 import type { Arguments, KernelFunction } from '../contract/function.js';
 import { KernelError } from '../data/errors.js';
+import { isRecord } from '../data/json.js';
 import { describeIssues, type Schema, type Validation, validateWith } from '../data/schema.js';
 
 interface Internals {
@@ -17,17 +18,27 @@ export interface Callable extends KernelFunction, Internals {
   readonly info: KernelFunction;
 }
 
-const callables = new WeakMap<KernelFunction, Callable>();
+/** A function as users hold it. A `WeakMap` to its work would keep that alive until a full collection. */
+class SealedFunction {
+  readonly #callable: Callable;
+
+  constructor(info: KernelFunction, { schema, filters, pluginFilters, work }: Internals) {
+    const sealed = Object.assign(this, info);
+    this.#callable = { ...info, schema, filters, pluginFilters, work, info: sealed };
+    Object.freeze(this);
+  }
+
+  static open(fn: unknown): Callable | undefined {
+    return isRecord(fn) && #callable in fn ? fn.#callable : undefined;
+  }
+}
 
 export function createCallable(info: KernelFunction, internals: Internals): Callable {
-  const { schema, filters, pluginFilters, work } = internals;
-  const fn = { ...info, schema, filters, pluginFilters, work, info: Object.freeze(info) };
-  callables.set(info, fn);
-  return fn;
+  return SealedFunction.open(new SealedFunction(info, internals)) as Callable;
 }
 
 export function toCallable(info: KernelFunction): Callable {
-  const fn = callables.get(info);
+  const fn = SealedFunction.open(info);
   if (fn) return fn;
   const message = 'Expected a function made by kernelFunction() or promptFunction().';
   throw new KernelError('invalid-function', message);

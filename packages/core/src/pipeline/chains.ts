@@ -1,6 +1,7 @@
 import type { AnyContext, Stage } from '../contract/context.js';
 import type { Filter, FilterFunction, FilterInput, RefusedToolCall } from '../contract/filter.js';
 import { compareOrders } from '../contract/filter-order.js';
+import type { KernelFunction } from '../contract/function.js';
 import type { Callable } from './callable.js';
 import { givenName, STAGE_METHODS } from './check-filter.js';
 
@@ -11,69 +12,90 @@ export interface Layer {
   readonly method: FilterFunction<AnyContext>;
   /** What the user registered. */
   readonly source: FilterInput;
+  /** The filter itself, and those of which it is a part, if they have `skips`. */
+  readonly selective: readonly Filter[];
 }
 
 export interface Chains extends Readonly<Record<Stage, readonly Layer[]>> {
   readonly refusalListeners: readonly ((call: RefusedToolCall) => Promise<void> | void)[];
   readonly maskers: readonly NonNullable<Filter['mask']>[];
+  /** Some layer may skip some function. */
+  readonly isSelective: boolean;
 }
 
-interface Member {
+interface Member extends Omit<Layer, 'method'> {
   readonly filter: Filter;
-  readonly name: string;
   readonly order: number;
-  readonly promptsOnly: boolean;
-  readonly source: FilterInput;
 }
 
 function membersOf(filter: Filter, inherited: Omit<Member, 'filter'>): Member[] {
-  const { order = inherited.order, promptsOnly = inherited.promptsOnly } = filter;
-  const member = { ...inherited, filter, order, promptsOnly };
+  const { order = inherited.order } = filter;
+  const selective = filter.skips ? [...inherited.selective, filter] : inherited.selective;
+  const member = { ...inherited, filter, order, selective };
   const parts = (filter.parts ?? []).flatMap((part) =>
     membersOf(part, { ...member, name: part.name ?? member.name }),
   );
   return [member, ...parts];
 }
 
-function compile(inputs: readonly FilterInput[], isNative: boolean): Chains {
+function compile(inputs: readonly FilterInput[]): Chains {
   const members = inputs
     .flatMap((source, index) =>
       membersOf(typeof source === 'function' ? { onFunctionInvocation: source } : source, {
         name: givenName(source) ?? `anonymous #${index + 1}`,
         order: 0,
-        promptsOnly: false,
+        selective: [],
         source,
       }),
     )
     .sort((a, b) => compareOrders(a.order, b.order));
   const tracers = members.filter(({ filter }) => filter.wrapFilter);
   const layersOf = (stage: Stage): Layer[] =>
-    members.flatMap(({ filter, name, source, promptsOnly }) => {
+    members.flatMap(({ filter, name, source, selective }) => {
       let method = filter[STAGE_METHODS[stage]]?.bind(filter) as Layer['method'] | undefined;
-      if (!method || (promptsOnly && isNative)) return [];
+      if (!method) return [];
       for (const tracer of tracers) {
         if (tracer.source === source) continue;
         method = tracer.filter.wrapFilter?.(method, { name, stage }) ?? method;
       }
-      return { name, method, source };
+      return { name, method, source, selective };
     });
   return {
-    ...(Object.fromEntries(STAGES.map((s) => [s, layersOf(s)])) as Record<Stage, Layer[]>),
+    ...byStage(layersOf),
     maskers: members.flatMap(({ filter }) => filter.mask?.bind(filter) ?? []),
     refusalListeners: members.flatMap(({ filter }) => filter.onToolCallRefused?.bind(filter) ?? []),
+    isSelective: members.some(({ filter }) => filter.skips),
   };
+}
+
+function byStage(layersOf: (stage: Stage) => Layer[]): Record<Stage, Layer[]> {
+  return Object.fromEntries(STAGES.map((stage) => [stage, layersOf(stage)])) as Record<
+    Stage,
+    Layer[]
+  >;
+}
+
+/** A filter whose `skips` throws is broken, so its layer stays and throws that error. */
+function layersFor({ info }: Callable, layers: readonly Layer[]): Layer[] {
+  const kept: Layer[] = [];
+  for (const layer of layers) {
+    try {
+      if (!layer.selective.some((filter) => filter.skips?.(info) === true)) kept.push(layer);
+    } catch (error) {
+      kept.push({ ...layer, method: () => Promise.reject(error) });
+    }
+  }
+  return kept;
 }
 
 const hasFilters = (fn: Callable): boolean => fn.filters.length > 0 || fn.pluginFilters.length > 0;
 
-/** A fixed set of kernel and per-call filters, compiled once for each function that adds its own. */
+/** A fixed set of kernel and per-call filters, compiled once for each function that needs its own chains. */
 export class ChainSet {
   readonly kernelFilters: readonly FilterInput[];
   readonly callFilters: readonly FilterInput[];
-  /** For the functions that have no filters of their own. */
-  #forNative: Chains | undefined;
-  #forPrompt: Chains | undefined;
-  #byFunction: WeakMap<Callable, Chains> | undefined;
+  #shared: Chains | undefined;
+  #byFunction: WeakMap<KernelFunction, Chains> | undefined;
   /** By prompt, then by tool, where the prompt has filters. */
   #byPair: WeakMap<Callable, WeakMap<Callable, readonly Layer[]>> | undefined;
 
@@ -83,15 +105,15 @@ export class ChainSet {
   }
 
   for(fn: Callable): Chains {
-    if (!hasFilters(fn)) {
-      if (fn.kind === 'native') return (this.#forNative ??= this.#around(fn, []));
-      return (this.#forPrompt ??= this.#around(fn, []));
-    }
-    this.#byFunction ??= new WeakMap();
-    const known = this.#byFunction.get(fn);
+    const known = this.#byFunction?.get(fn.info);
     if (known) return known;
-    const chains = this.#around(fn, [...fn.pluginFilters, ...fn.filters]);
-    this.#byFunction.set(fn, chains);
+    const all = hasFilters(fn)
+      ? this.#around([...fn.pluginFilters, ...fn.filters])
+      : (this.#shared ??= this.#around([]));
+    if (all === this.#shared && !all.isSelective) return all;
+    const chains = { ...all, ...byStage((stage) => layersFor(fn, all[stage])) };
+    this.#byFunction ??= new WeakMap();
+    this.#byFunction.set(fn.info, chains);
     return chains;
   }
 
@@ -105,12 +127,12 @@ export class ChainSet {
     if (known) return known;
     const toolPlugin = tool.pluginFilters.filter((f) => !prompt.pluginFilters.includes(f));
     const own = [...prompt.pluginFilters, ...toolPlugin, ...prompt.filters, ...tool.filters];
-    const layers = this.#around(tool, own)[stage];
+    const layers = layersFor(tool, this.#around(own)[stage]);
     this.#byPair.set(prompt, byTool.set(tool, layers));
     return layers;
   }
 
-  #around({ kind }: Callable, own: readonly FilterInput[]): Chains {
-    return compile([...this.kernelFilters, ...own, ...this.callFilters], kind === 'native');
+  #around(own: readonly FilterInput[]): Chains {
+    return compile([...this.kernelFilters, ...own, ...this.callFilters]);
   }
 }

@@ -41,8 +41,8 @@ export function checkFilter(input: unknown): void {
   if (filter.order !== undefined && (typeof filter.order !== 'number' || isNaN(filter.order))) {
     throw invalidFilter(`A filter's order must be a number.`);
   }
-  if (filter.promptsOnly !== undefined && typeof filter.promptsOnly !== 'boolean') {
-    throw invalidFilter(`A filter's promptsOnly must be true or false.`);
+  if (filter.skips !== undefined && typeof filter.skips !== 'function') {
+    throw invalidFilter(`A filter's skips must be a function.`);
   }
   filter.parts?.forEach(checkFilter);
 }
@@ -59,13 +59,6 @@ function requiredStages(filter: FilterInput): Stage[] {
   return [...(filter.requires ?? []), ...(filter.parts ?? []).flatMap(requiredStages)];
 }
 
-function firesOnNative(filter: FilterInput, isInherited = false): boolean {
-  if (typeof filter === 'function') return true;
-  const { promptsOnly = isInherited, parts = [] } = filter;
-  if (!promptsOnly && NATIVE_STAGES.some((stage) => filter[STAGE_METHODS[stage]])) return true;
-  return parts.some((part) => firesOnNative(part, promptsOnly));
-}
-
 /** A native function renders no prompt and makes no request, so some filters would do nothing on it. */
 export function checkPlacement(
   filters: readonly FilterInput[],
@@ -76,7 +69,8 @@ export function checkPlacement(
     checkFilter(filter);
     if (!kinds.includes('native')) continue;
     const lacksStage = requiredStages(filter).some((stage) => !NATIVE_STAGES.includes(stage));
-    const canFire = kinds.includes('prompt') || firesOnNative(filter);
+    const canFire =
+      kinds.includes('prompt') || NATIVE_STAGES.some((stage) => servesStage(filter, stage));
     if (canFire && !lacksStage) continue;
     throw invalidFilter(
       `The filter "${givenName(filter) ?? 'anonymous'}" cannot work on ${place}: a native function ` +

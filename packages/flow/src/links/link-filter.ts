@@ -117,7 +117,7 @@ export function linkFilter(options: LinkOptions = {}): Filter {
       },
       {
         order: FilterOrder.links,
-        promptsOnly: true,
+        skips: (fn) => fn.kind === 'native',
         onFunctionInvocation: guardPrompt,
         onChatCompletion: noteRequest,
       },

@@ -56,7 +56,7 @@ export function pauseCarrier(totals: readonly RunTotal[]): Filter {
   }
 
   return {
-    promptsOnly: true,
+    skips: (fn) => fn.kind === 'native',
     onFunctionInvocation(context, next) {
       context.allowStreaming();
       return context.parent ? next(context) : carryOver(context, next(context));

@@ -158,7 +158,11 @@ export function piiFilter<State = KernelState>(options: PiiOptions<State> = {}):
     onChatCompletion: guard.guardRequest,
     mask: guard.mask,
     parts: [
-      { order: FilterOrder.history, promptsOnly: true, onFunctionInvocation: guard.guardHistory },
+      {
+        order: FilterOrder.history,
+        skips: (fn) => fn.kind === 'native',
+        onFunctionInvocation: guard.guardHistory,
+      },
     ],
   };
   return filter as unknown as Filter<State>;
