@@ -18,8 +18,8 @@ export class ToolPlanner {
   /** By the function's full name. `key` is that name as the option has it. */
   readonly #aliases = new Map<string, ToolAlias & { readonly key: string }>();
   readonly #plans = new WeakMap<KernelFunction, ToolPlan>();
-  /** The kernel's functions when a function, or that list itself, last passed the check. */
-  readonly #passed = new WeakMap<KernelFunction | Functions, Functions>();
+  /** By a kernel's functions: those that passed the check when invoked, or the list itself. */
+  readonly #passed = new WeakMap<Functions, WeakSet<KernelFunction | Functions>>();
 
   constructor(index: HookIndex, aliases: ToolAliases = {}) {
     this.#index = index;
@@ -39,11 +39,12 @@ export class ToolPlanner {
 
   /** `invoked` need not be one of the kernel's functions. */
   check(functions: Functions, invoked?: KernelFunction): void {
-    if (this.#passed.get(invoked ?? functions) === functions) return;
+    const passed = this.#passed.get(functions) ?? new WeakSet();
+    if (passed.has(invoked ?? functions)) return;
     const all = invoked && !functions.includes(invoked) ? [...functions, invoked] : functions;
     this.checkAliases(all);
     this.#checkMatchers(all);
-    this.#passed.set(invoked ?? functions, functions);
+    this.#passed.set(functions, passed.add(invoked ?? functions));
   }
 
   /** An alias for no function, or for no argument, would leave its guards with nothing to judge. */
