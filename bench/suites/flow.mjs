@@ -15,7 +15,8 @@ const withFlow = (label) =>
 const cost = {
   name: 'rounds50',
   title: '50 rounds of 3 calls after untrusted text: read-only calls, and calls that are checked',
-  warmUps: 20,
+  warmUps: 50,
+  batches: 11,
   contenders: {
     reads: withFlow({ readOnly: true }),
     checks: withFlow({ vouches: { city: 'city' }, accepts: { city: 'city', n: 'any' } }),

@@ -3,13 +3,14 @@ import {
   type Filter,
   FilterOrder,
   type FunctionInvocationContext,
+  type KernelFunction,
   type KernelState,
   type Next,
   optionRule,
 } from 'kernel-filters';
 import { type AskOptions, approvalGate, askRules, type Gate } from 'kernel-filters/governance';
 import { findNeed, noteApproved } from './judging/judge-call.js';
-import { LABELS_RULE, Labels, type ToolLabel } from './labels.js';
+import { isReadOnly, LABELS_RULE, Labels, type ToolLabel } from './labels.js';
 import { Tracker } from './tracking/tracker.js';
 
 export interface FlowOptions<State = KernelState> extends AskOptions<State> {
@@ -63,12 +64,20 @@ export function flowFilter(options: FlowOptions = {}): Filter {
     await next(context);
   }
 
-  const asking = isShadow ? [{ onFunctionInvocation: watch }] : [];
+  /** A prompt is never left out, since a call inside it may pause. */
+  function neverAsks(fn: KernelFunction): boolean {
+    if (fn.kind !== 'native') return false;
+    const label = labels.of(fn.fullName);
+    return isReadOnly(label, fn) && !label.ask;
+  }
+
+  const shadow = isShadow ? [{ onFunctionInvocation: watch }] : [];
+  const asking = { skips: neverAsks, parts: [...shadow, approvalGate(gate, options)] };
   return {
     name,
     order: FilterOrder.flow,
     ignoresQuestion: true,
     requires: ['function-invocation', 'chat-completion'],
-    parts: [...tracker.parts, ...asking, approvalGate(gate, options)],
+    parts: [...tracker.parts, asking],
   };
 }

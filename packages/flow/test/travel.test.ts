@@ -260,3 +260,12 @@ test('what is stored is bounded, and a record that cannot be read fails the run'
   history.metadata.flow = { version: 2 };
   await expect(chat('Hi', [], { history })).rejects.toMatchObject(withCode('invalid-history'));
 });
+
+test('a run that paused beside a read-only call can be resumed only once', async () => {
+  const { kernel, chat, sent } = office({ decide: undefined });
+  const { snapshot, pending } = await chat('Go', [read, [read, send(EVE), read]]);
+  const resume = () => kernel.resume(snapshot, { [pending[0].id]: { approved: true } });
+  expect((await resume()).status).toBe('completed');
+  await expect(resume()).rejects.toThrow(/ticket|resumed/);
+  expect(sent).toEqual([EVE]);
+});
