@@ -152,6 +152,7 @@ export default [
   {
     name: 'stateless',
     title: 'load 200 messages, run a turn with one tool call, and save them',
+    warmUps: 30,
     contenders: {
       bare: statelessTurn(200, []),
       'masking and flow': statelessTurn(200, GUARDED),

@@ -100,10 +100,13 @@ function followsCue(text: string, name: readonly Token[], cue: Cue): boolean {
   );
 }
 
+const mayBeLoneName = ({ isInCapitals, weight, otherwise }: Traits): boolean =>
+  !isInCapitals && weight >= LONE && otherwise !== 'place';
+
 /** A word with no other capitalised word of a name beside it. */
 function isLoneName(text: string, run: readonly Token[], at: number): boolean {
   const { traits, start } = run[at] as Token;
-  if (traits.isInCapitals || traits.weight < LONE || traits.otherwise === 'place') return false;
+  if (!mayBeLoneName(traits)) return false;
   if (months().has(traits.plain) || namedThings().has(traits.plain)) return false;
   const language = languageNear(text, start);
   const isMidSentence = at > 0 || holdsAt(MID_SENTENCE, text, start);
@@ -122,14 +125,14 @@ function isLoneName(text: string, run: readonly Token[], at: number): boolean {
   return isMidSentence;
 }
 
-function isFullName(text: string, name: readonly Token[], needed: number): boolean {
+function isFullName(text: string, name: readonly Token[]): boolean {
   const first = name[0] as Token;
   if (first.traits.isInitial && text[first.end] !== '.') return false;
   const { weight, asName, isInitial } = first.traits;
   const isWeakStart = weight < 1 || (weight === 1 && !isInitial && asName !== 'given');
   if (isWeakStart || name.every(({ traits }) => traits.otherwise !== 'none' && traits.weight < 2))
     return false;
-  return weightOf(name) >= needed;
+  return weightOf(name) >= ENOUGH;
 }
 
 /** Two words that no list knows as anything but names. Only English is listed well enough to tell. */
@@ -147,6 +150,26 @@ const isInThing = (run: readonly Token[], at: number, length: number): boolean =
       Math.abs(i - at) <= length + 1 && traits.weight < 2 && namedThings().has(traits.plain),
   );
 
+function nameWithoutCue(
+  text: string,
+  run: readonly Token[],
+  at: number,
+  name: readonly Token[],
+): Name | undefined {
+  const { length } = name;
+  if (length > 1 && isFullName(text, name)) return { length, isSure: weightOf(name) >= SURE };
+  if (isForeignPair(text, name)) return { length, isSure: false };
+  return isLoneName(text, run, at) ? { length: 1, isSure: false } : undefined;
+}
+
+function mayBeGermanNoun(text: string, name: readonly Token[], before: Cue, after: Cue): boolean {
+  const { traits, start } = name[0] as Token;
+  const isListed = name.some((token) => token.traits.weight >= 2);
+  const isCued = after === 'likely' || (before === 'likely' && traits.plain.length <= MAX_UNLISTED);
+  if (isListed || isCued || holdsAt(LINE_START, text, start)) return false;
+  return languageNear(text, start) === 'german';
+}
+
 /** The name that starts at a token of a run, if any does. */
 export function nameAt(scan: Scan, run: readonly Token[], at: number): Name | undefined {
   const { text } = scan;
@@ -160,30 +183,26 @@ export function nameAt(scan: Scan, run: readonly Token[], at: number): Name | un
   if (length === 1 && traits.isInitial) {
     return before === 'sure' && text[start + 1] === '.' ? { length, isSure: false } : undefined;
   }
-  const surroundings = scan.code.at(start);
   if (before === 'sure' && followsCue(text, name, before)) {
-    return surroundings === 'prose' || weightOf(name) >= 2 ? { length, isSure: true } : undefined;
+    const isName = weightOf(name) >= 2 || scan.code.at(start) === 'prose';
+    return isName ? { length, isSure: true } : undefined;
   }
-  if (surroundings === 'code') return undefined;
   const after = cueAfter(text, (name.at(-1) as Token).end);
-  if (after === 'thing') return undefined;
+  const isCued = followsCue(text, name, before) || followsCue(text, name, after);
+  // Most capitalised words end here, before the costly questions of code and language.
+  if (after === 'thing' || (length === 1 && !isCued && !mayBeLoneName(traits))) return undefined;
+  const surroundings = scan.code.at(start);
+  if (surroundings === 'code') return undefined;
   const isFull = length > 1 && isPlainGiven(traits);
   if (before === 'thing' || isInThing(run, at, length)) {
     return isFull && weightOf(name) >= BEYOND_DOUBT ? { length, isSure: false } : undefined;
   }
   if (surroundings !== 'prose')
     return isFull && weightOf(name) >= SURE ? { length, isSure: false } : undefined;
-  const isListed = name.some((token) => token.traits.weight >= 2);
-  const isCued = after === 'likely' || (before === 'likely' && traits.plain.length <= MAX_UNLISTED);
-  const mayBeNoun = !isListed && !isCued && !holdsAt(LINE_START, text, start);
-  if (mayBeNoun && languageNear(text, start) === 'german') return undefined;
   const isDoubted = before === 'unlikely' || (after === 'unlikely' && length === 1);
   if (isDoubted && !isPlainGiven(traits) && weightOf(name) < SURE) return undefined;
-  if (followsCue(text, name, before) || followsCue(text, name, after)) {
-    return { length, isSure: weightOf(name) >= 2 };
-  }
-  if (length > 1 && isFullName(text, name, ENOUGH))
-    return { length, isSure: weightOf(name) >= SURE };
-  if (isForeignPair(text, name)) return { length, isSure: false };
-  return isLoneName(text, run, at) ? { length: 1, isSure: false } : undefined;
+  const found = isCued
+    ? { length, isSure: weightOf(name) >= 2 }
+    : nameWithoutCue(text, run, at, name);
+  return found && !mayBeGermanNoun(text, name, before, after) ? found : undefined;
 }
