@@ -29,6 +29,11 @@ test.each([
   expect(maskPii(text, { fields })).toBe(masked);
 });
 
+test('a value that is nested too deep to read is masked with all that follows it', () => {
+  const json = `{"staffNo":${'['.repeat(1001)}"k-71"${']'.repeat(1001)}}`;
+  expect(maskPii(json, { fields })).toBe(`{"staffNo":${'['.repeat(1000)}<STAFF_1>`);
+});
+
 test("a field's value is restored, and stays hidden without its key", async () => {
   const script = [call('read'), 'It is <STAFF_1>', echo];
   const { kernel, history, wire } = setUp(script, { fields }, { staffNo: 'k-71' });

@@ -20,6 +20,7 @@ inBothModes('files', (mode) => {
     file('application/ld+json', `\ufeff${TEXT}`),
     file('text/plain; charset=iso-8859-1', Buffer.from(TEXT, 'latin1')),
     file('text/plain;charset=utf-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')),
+    file('text/plain;charset=utf-16le', Buffer.from(TEXT, 'utf16le')),
     { type: 'file', mediaType: 'text/plain', url: `data:,${encodeURIComponent(TEXT)}` },
   ])('the text and the name of a $mediaType file are masked', async (part) => {
     const { kernel, history, seen } = setUp(['<EMAIL_1>']);
@@ -43,8 +44,9 @@ inBothModes('files', (mode) => {
     ['a PDF', file('application/pdf', '%PDF-1.4')],
     ['a PDF that is called text', file('text/plain', '%PDF-1.4')],
     ['UTF-16 that does not say so', file('text/plain', Buffer.from(ANN, 'utf16le'))],
-    ['ASCII that is called UTF-16', file('text/plain;charset=utf-16', `${ANN}.`)],
+    ['ASCII that is called UTF-16', file('text/plain;charset=utf-16', `${ANN}\0`)],
     ['Latin-1 that does not say so', file('text/plain', Buffer.from(TEXT, 'latin1'))],
+    ['a URL with a line break', { type: 'file', mediaType: 'text/plain', url: 'data:,a@\nb.co' }],
     ['a link', { type: 'file', mediaType: 'text/plain', url: 'https://a.example/notes.txt' }],
   ])('%s is treated as an image is', async (_, part) => {
     expect(await mode.chat(setUp([]).kernel, [part])).toMatchObject({

@@ -37,11 +37,13 @@ export function unescapeJson(written: string): string | undefined {
 }
 
 /**
- * Walks over the keys and plain values of one JSON value. It builds nothing and does not recurse,
- * so its user can stop between any two, and edit the text without touching the rest.
+ * Walks over the keys, plain values and closing brackets of one JSON value. It builds nothing and
+ * does not recurse, so its user can stop between any two, and edit the text without touching the rest.
  */
 export class JsonReader {
-  kind: 'key' | 'string' | 'number' | 'word' = 'word';
+  kind: 'key' | 'string' | 'number' | 'word' | 'closer' = 'word';
+  /** It has stopped at the limit of nesting. */
+  isTooDeep = false;
   /** Where the current token stands, with its quotes. */
   start = 0;
   end: number;
@@ -76,6 +78,7 @@ export class JsonReader {
       const hasSpace = this.#text.charCodeAt(this.end) <= 32;
       this.start = hasSpace ? this.#after(SPACE, this.end) : this.end;
       this.end = this.start + 1;
+      if (this.#readCloser(level)) return true;
       if (this.#readPunctuation(level)) continue;
       if (this.#readToken(level)) return true;
       this.#expects = 'nothing';
@@ -83,21 +86,27 @@ export class JsonReader {
     return false;
   }
 
+  #readCloser(level: Level | undefined): boolean {
+    const mayClose = this.#expects === 'comma' || this.#hasJustOpened;
+    this.#hasJustOpened = false;
+    if (!level || !mayClose || this.#text[this.start] !== level.closer) return false;
+    this.#levels.pop();
+    this.kind = 'closer';
+    this.#expects = 'comma';
+    return true;
+  }
+
   #readPunctuation(level: Level | undefined): boolean {
     const character = this.#text[this.start];
     const expects = this.#expects;
-    const mayClose = expects === 'comma' || this.#hasJustOpened;
-    this.#hasJustOpened = false;
-    if (level && mayClose && character === level.closer) {
-      this.#levels.pop();
-      this.#expects = 'comma';
-    } else if (level && expects === 'comma' && character === ',') {
+    if (level && expects === 'comma' && character === ',') {
       level.index++;
       this.#expects = level.closer === ']' ? 'value' : 'key';
     } else if (expects === 'colon' && character === ':') {
       this.#expects = 'value';
     } else if (expects === 'value' && (character === '[' || character === '{')) {
-      if (this.#levels.length === MAX_DEPTH) return false;
+      this.isTooDeep = this.#levels.length === MAX_DEPTH;
+      if (this.isTooDeep) return false;
       this.#levels.push({ closer: character === '[' ? ']' : '}', index: 0, key: '' });
       this.#expects = character === '[' ? 'value' : 'key';
       this.#hasJustOpened = true;

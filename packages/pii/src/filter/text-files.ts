@@ -9,8 +9,12 @@ const BINARY = /\0|^%PDF-|^\{\\rtf/;
 const isTextType = (mediaType: string): boolean =>
   TEXT_TYPE.test(mediaType.replace(/;.*/s, '').trim().toLowerCase());
 
-/** It has a byte order mark, or the zero byte that any digit, space or Latin letter brings. */
-const isUtf16 = (bytes: Buffer): boolean => (bytes[0] ?? 0) >= 0xfe || bytes.includes(0);
+/** It has a byte order mark, or else mostly Latin letters, each of which brings a zero byte. */
+function isUtf16(bytes: Buffer): boolean {
+  const opening = bytes.subarray(0, 400);
+  const zeros = opening.filter((byte) => byte === 0).length;
+  return (opening[0] ?? 0) >= 0xfe || zeros >= opening.length / 4;
+}
 
 function percentDecode(data: string): Buffer {
   const bytes = Buffer.from(data).toString('latin1');
@@ -25,8 +29,8 @@ function decode({ mediaType, url }: FilePart): string | undefined {
   if (!head || !isTextType(mediaType) || namesOtherType) return undefined;
   const data = url.slice(head.length);
   const isBase64 = /;\s*base64$/i.test(urlType);
-  // Node stops at the first padding, where another reader may go on.
-  if (isBase64 && /%|=[^=\s]/.test(data)) return undefined;
+  // Readers differ on whether they go on after base64's padding, and whether they drop line breaks.
+  if ((isBase64 ? /%|=[^=\s]/ : /[\t\r\n]/).test(data)) return undefined;
   const bytes = isBase64 ? Buffer.from(data, 'base64') : percentDecode(data);
   const charset = /charset="?([\w-]+)/i.exec(`${urlType};${mediaType}`)?.[1];
   try {

@@ -32,6 +32,10 @@ function* findUnderKeys(text: string, fields: Fields, found: FoundSpan[]): Steps
       keys.lastIndex = end;
       if (isDue()) yield;
     }
+    if (!reader.isTooDeep) continue;
+    // Nothing tells where this key's value ends.
+    found.push({ type, start: reader.start, end: text.length });
+    return;
   }
 }
 

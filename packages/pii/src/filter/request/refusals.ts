@@ -40,7 +40,7 @@ export function unreadableContent({ content }: ChatMessage): string {
   const part = (content as readonly ContentPart[]).find(isUnreadable);
   const what =
     part?.type === 'file'
-      ? 'a file that is not text, is not in a data: URL, or is not in UTF-8 and names no charset'
+      ? 'a file that is not text, is not in a properly encoded data: URL, or is not in UTF-8 and names no charset'
       : 'an image';
   return (
     `The request holds content that cannot be scanned for personal data: ${what}. ` +
