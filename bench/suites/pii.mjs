@@ -87,7 +87,6 @@ export default [
   {
     name: 'prose',
     title: 'Detecting in 1 MB of prose',
-    ...SLOW,
     contenders: {
       detectPii: scanProse(ours, 1e6),
       guardrails: scanProse(guardrails, 1e6),
