@@ -13,7 +13,8 @@ const guarded = (rounds, makeFilters) =>
 const nothingFails = (rounds) => ({
   name: `rounds${rounds}`,
   title: `${rounds} rounds of 3 calls under 10 filters, in which nothing fails`,
-  warmUps: 20,
+  warmUps: 45,
+  batches: 11,
   contenders: {
     bare: agent('kernel-filters', rounds),
     retry: guarded(rounds, ({ retryFilter }) => [retryFilter()]),
