@@ -310,6 +310,33 @@ describe('structured output', () => {
     });
   });
 
+  const withAddress = z
+    .object({ to: z.enum([EMAIL, 'nobody']) })
+    .meta({ title: 'Contact', description: `Ask ${EMAIL}.` });
+  const other = z.object({ n: z.number() }).meta({ title: 'Count' });
+  const masked = { to: '<EMAIL_1>' };
+  test.each([
+    ['from the provider', langchain.providerStrategy(withAddress), JSON.stringify(masked)],
+    ['through a tool', langchain.toolStrategy(withAddress), call('Contact', masked)],
+    ['through one of two', langchain.toolStrategy([other, withAddress]), call('Contact', masked)],
+  ])("a filter's edit of the schema is sent, %s", async (_, responseFormat, reply) => {
+    const { agent, bodies } = app([reply], [piiFilter()], { responseFormat });
+    expect((await agent.invoke(ask())).structuredResponse).toEqual({ to: EMAIL });
+    expect(JSON.stringify(bodies)).toContain('Ask <EMAIL_1>.');
+    expect(JSON.stringify(bodies)).not.toContain(EMAIL);
+  });
+
+  test('a filter cannot take away the tool through which the model answers', async () => {
+    const removing = {
+      onChatCompletion(context, next) {
+        context.request.output = undefined;
+        return next();
+      },
+    };
+    const { agent } = app(['Hi'], [removing], { responseFormat: langchain.toolStrategy(schema) });
+    await expect(agent.invoke(ask())).rejects.toThrow('not add or remove one');
+  });
+
   test('a second try after a wrong shape is part of the same run', async () => {
     const runIds = new Set();
     const watch = { onChatCompletion: (context, next) => (runIds.add(context.runId), next()) };

@@ -2,6 +2,7 @@ import {
   fromJsonSchema,
   isRecord,
   type JsonObject,
+  ModelError,
   type ModelRequest,
   type ModelResponse,
   type ModelSettings,
@@ -38,13 +39,47 @@ function fromToolChoice(choice: ToolChoice | undefined): string | undefined {
   return choice === 'required' ? 'any' : typeof choice === 'object' ? choice.name : choice;
 }
 
-/** Each provider reads one of these keys. */
-function outputOptions({ name, schema }: OutputFormat): CallOptions {
+/** Each provider reads one of the first three keys, and LangSmith the last. */
+const OUTPUT_KEYS = [
+  'response_format',
+  'outputConfig',
+  'responseSchema',
+  'ls_structured_output_format',
+];
+
+function outputOptions({ name, schema }: OutputFormat, own: CallOptions): CallOptions {
+  const format = own.response_format as { json_schema?: { strict?: boolean } } | undefined;
+  const strict = format?.json_schema?.strict;
   return {
-    response_format: { type: 'json_schema', json_schema: { name, schema } },
+    response_format: { type: 'json_schema', json_schema: { name, schema, strict } },
     outputConfig: { format: { type: 'json_schema', schema } },
     responseSchema: schema,
   };
+}
+
+/** LangChain copies a schema's description to its tool, so an edit of the one must reach the other. */
+function withSchema(tool: ToolDefinition, parameters: JsonObject): ToolDefinition {
+  const isCopied = tool.description === tool.parameters.description;
+  const edited = typeof parameters.description === 'string' ? parameters.description : '';
+  return { ...tool, description: isCopied ? edited : tool.description, parameters };
+}
+
+async function toolThatFits(
+  text: string,
+  tools: readonly ToolDefinition[],
+): Promise<string | undefined> {
+  if (tools.length === 0) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  for (const { name, parameters } of tools) {
+    const { issues } = await fromJsonSchema(parameters)['~standard'].validate(value);
+    if (!issues) return name;
+  }
+  return undefined;
 }
 
 /** The tools and options that the agent binds to its model, as filters read them, and back. */
@@ -61,7 +96,6 @@ export class Binding {
   constructor({ offered = new Map(), answerTools = [], settings = {}, options = {} }: Bound = {}) {
     this.#options = options;
     this.#tools = [...offered];
-    for (const tool of answerTools) this.#tools.push([tool, undefined]);
     this.#answerTools = answerTools.map((tool) => (tool as FunctionTool).function);
     this.definitions = [...offered.values()].filter((definition) => definition !== undefined);
     this.settings = settings;
@@ -80,50 +114,47 @@ export class Binding {
   }
 
   /** The answer that these calls give, if LangChain will accept it as one. */
-  async answerIn({ message: { toolCalls = [] } }: ModelResponse): Promise<ToolCall | undefined> {
-    const names = this.#answerTools.map(({ name }) => name);
-    const [call, second] = toolCalls.filter(({ name }) => names.includes(name));
+  async answerIn(response: ModelResponse, request: ModelRequest): Promise<ToolCall | undefined> {
+    const { toolCalls = [] } = response.message;
+    const tools = this.#answerToolsFor(request);
+    const [call, second] = toolCalls.filter((made) => tools.some(({ name }) => name === made.name));
     if (!call || second) return undefined;
-    return (await this.answerToolFor(call.arguments, call.name)) ? call : undefined;
+    const called = tools.filter(({ name }) => name === call.name);
+    return (await toolThatFits(call.arguments, called)) ? call : undefined;
   }
 
   /** The name of the tool whose schema this text fits. */
-  async answerToolFor(text: string, only?: string): Promise<string | undefined> {
-    if (!this.hasAnswerTools) return undefined;
-    let value: unknown;
-    try {
-      value = JSON.parse(text);
-    } catch {
-      return undefined;
-    }
-    for (const { name, parameters } of this.#answerTools) {
-      if (only !== undefined && name !== only) continue;
-      const { issues } = await fromJsonSchema(parameters)['~standard'].validate(value);
-      if (!issues) return name;
-    }
-    return undefined;
+  answerToolFor(text: string): Promise<string | undefined> {
+    return toolThatFits(text, this.#answerTools);
   }
 
   /** A tool that no filter has changed is the app's own object, with its options for the provider. */
-  toolsFor({ tools }: ModelRequest): object[] {
-    const wanted = new Map(tools.map((tool) => [tool.name, tool]));
+  toolsFor(request: ModelRequest): object[] {
+    const wanted = new Map(request.tools.map((tool) => [tool.name, tool]));
     const kept = this.#tools.filter(([, definition]) => {
       if (!definition) return true;
       const { description, parameters } = wanted.get(definition.name) ?? {};
       const isSame = description === definition.description && parameters === definition.parameters;
       return isSame && wanted.delete(definition.name);
     });
-    const changed = [...wanted.values()].map((tool) => ({ type: 'function', function: tool }));
-    return [...kept.map(([tool]) => tool), ...changed];
+    const others = [...this.#answerToolsFor(request), ...wanted.values()];
+    return [
+      ...kept.map(([tool]) => tool),
+      ...others.map((tool) => ({ type: 'function', function: tool })),
+    ];
   }
 
   optionsFor({ tools, settings, toolChoice, output, maxRetries }: ModelRequest): CallOptions {
-    const own = Object.entries(this.#options).filter(([key]) => !Object.hasOwn(this.settings, key));
-    const hasTools = tools.length > 0 || this.#tools.some(([, definition]) => !definition);
+    const isOutputEdited = output !== this.answerFormat && !this.hasAnswerTools;
+    const own = Object.entries(this.#options)
+      .filter(([key]) => !Object.hasOwn(this.settings, key))
+      .filter(([key]) => !isOutputEdited || !OUTPUT_KEYS.includes(key));
+    const hasTools =
+      tools.length > 0 || this.hasAnswerTools || this.#tools.some(([, definition]) => !definition);
     const choice = hasTools ? toolChoice : undefined;
     const isOwnChoice = JSON.stringify(choice) === JSON.stringify(this.toolChoice);
     return {
-      ...(output && !this.answerFormat && outputOptions(output)),
+      ...(output && isOutputEdited && outputOptions(output, this.#options)),
       ...Object.fromEntries(own),
       ...settings,
       tool_choice: isOwnChoice ? this.#options.tool_choice : fromToolChoice(choice),
@@ -135,5 +166,18 @@ export class Binding {
   changedSettings({ settings }: ModelRequest): ModelSettings {
     const changed = Object.entries(settings).filter(([key, value]) => value !== this.settings[key]);
     return Object.fromEntries(changed);
+  }
+
+  /** With the schemas as the filters left them in the request's `output`. */
+  #answerToolsFor({ output }: ModelRequest): readonly ToolDefinition[] {
+    const tools = this.#answerTools;
+    if (output === this.answerFormat || tools.length === 0) return tools;
+    const schemas = tools.length > 1 ? output?.schema.anyOf : output && [output.schema];
+    if (!Array.isArray(schemas) || schemas.length !== tools.length) {
+      const message =
+        "A filter may edit the schemas of an agent's toolStrategy, but not add or remove one.";
+      throw new ModelError(message, { code: 'invalid-request', retryable: false });
+    }
+    return tools.map((tool, at) => withSchema(tool, schemas[at] as JsonObject));
   }
 }

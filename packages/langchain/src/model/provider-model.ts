@@ -82,7 +82,7 @@ export class ProviderModel implements ChatModel {
     if (!tap.hasStreamed) await tap.writeReasoning(reasoningOf(message));
 
     let response = toResponse(message, tap.generationInfo);
-    const answer = await binding.answerIn(response);
+    const answer = await binding.answerIn(response, request);
     if (answer) {
       const answered = { role: 'assistant', content: answer.arguments } as const;
       response = { ...response, message: answered, finishReason: 'stop' };
