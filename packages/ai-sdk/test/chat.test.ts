@@ -394,6 +394,17 @@ describe('bad input', () => {
     expect([reply.status, await reply.text()]).toEqual([status, expect.stringContaining(cause)]);
   });
 
+  test('of millions of values is refused, and one whose text looks like them is served', async () => {
+    const many = '{},'.repeat(1_100_000);
+    const refused = await setUp([]).post(`{"id":"a","messages":[${many}{}]}`);
+    expect([refused.status, await refused.text()]).toEqual([
+      413,
+      expect.stringContaining('2000000 values'),
+    ]);
+    const served = await setUp(['Fine.']).post({ messages: [question(`\\"${many}`)] });
+    expect(await served.text()).toContain('Fine.');
+  });
+
   test('of any shape gets a refusal or a whole answer, and never an error', async () => {
     const orAny = (usual) =>
       fc.oneof({ weight: 5, arbitrary: usual }, fc.jsonValue({ maxDepth: 1 }));

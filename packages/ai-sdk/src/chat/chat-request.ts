@@ -1,6 +1,8 @@
 import { type Content, type ContentPart, isRecord } from 'kernel-filters';
 
 const MAX_ID_LENGTH = 256;
+/** A parsed object takes many times the memory of its text, so the limit on bytes is not enough. */
+const MAX_VALUES = 2_000_000;
 
 /** A request that is answered with an HTTP error. The browser may read its message. */
 export class Refusal extends Error {
@@ -35,6 +37,20 @@ export interface ChatRequest {
   readonly input: Question | Answers;
 }
 
+/** Counts the commas and the opening brackets outside strings. */
+function hasTooManyValues(json: string): boolean {
+  if (json.length <= MAX_VALUES) return false;
+  let values = 0;
+  let isInString = false;
+  for (let at = 0; at < json.length && values <= MAX_VALUES; at++) {
+    const character = json[at];
+    if (character === '\\') at++;
+    else if (character === '"') isInString = !isInString;
+    else if (!isInString && (character === ',' || character === '[' || character === '{')) values++;
+  }
+  return values > MAX_VALUES;
+}
+
 async function readJson(request: Request, maxBytes: number): Promise<unknown> {
   // A form on another site cannot send this type, so it cannot act with the user's cookies.
   if (!/^application\/json\b/i.test(request.headers.get('content-type') ?? '')) {
@@ -47,8 +63,11 @@ async function readJson(request: Request, maxBytes: number): Promise<unknown> {
     if (size > maxBytes) throw new Refusal(413, `The request is larger than ${maxBytes} bytes.`);
     chunks.push(chunk);
   }
+  const json = new TextDecoder().decode(Buffer.concat(chunks));
+  if (hasTooManyValues(json))
+    throw new Refusal(413, `The request holds over ${MAX_VALUES} values.`);
   try {
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    return JSON.parse(json);
   } catch {
     throw new Refusal(400, 'The request is not JSON.');
   }
