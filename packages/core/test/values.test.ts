@@ -377,3 +377,15 @@ test("an error's cause and its inner errors arrive", () => {
     },
   });
 });
+
+test('the exact parser refuses whatever JSON.parse refuses', () => {
+  const pieces = ['"', '\\', '{', '}', '[', ']', ':', ',', '-', 'e', '1e', '9'.repeat(17), '"a"'];
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...pieces) }), (text) => {
+      const { problem } = parseExactJson(text);
+      if (problem === 'is not valid JSON') expect(() => JSON.parse(text)).toThrow();
+      else expect(() => JSON.parse(text)).not.toThrow();
+    }),
+    { seed: 11, numRuns: 2000 },
+  );
+});

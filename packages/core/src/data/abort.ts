@@ -1,20 +1,18 @@
 export type AbortListener = (reason: unknown) => void;
 
-interface Subscription {
-  readonly listeners: Set<AbortListener>;
-  readonly notify: () => void;
+/** One real listener serves a signal, however many runs share it, so Node warns of no leak. */
+const listenersBySignal = new WeakMap<AbortSignal, Set<AbortListener>>();
+
+function notify(this: AbortSignal): void {
+  for (const listener of listenersBySignal.get(this) ?? []) listener(this.reason);
 }
 
-/** One real listener serves a signal, however many runs share it, so Node warns of no leak. */
-const subscriptions = new WeakMap<AbortSignal, Subscription>();
-
-function subscriptionTo(signal: AbortSignal): Subscription {
-  const known = subscriptions.get(signal);
+function listenersOf(signal: AbortSignal): Set<AbortListener> {
+  const known = listenersBySignal.get(signal);
   if (known) return known;
   const listeners = new Set<AbortListener>();
-  const notify = (): void => listeners.forEach((listener) => listener(signal.reason));
-  subscriptions.set(signal, { listeners, notify });
-  return { listeners, notify };
+  listenersBySignal.set(signal, listeners);
+  return listeners;
 }
 
 /**
@@ -27,7 +25,7 @@ export function onAbort(signal: AbortSignal, listener: AbortListener): () => voi
     listener(signal.reason);
     return () => {};
   }
-  const { listeners, notify } = subscriptionTo(signal);
+  const listeners = listenersOf(signal);
   if (listeners.size === 0) signal.addEventListener('abort', notify);
   listeners.add(listener);
   return () => {

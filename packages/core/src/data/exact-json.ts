@@ -41,9 +41,10 @@ function isExact(written: string): boolean {
   return !/^-?\d+$/.test(written) || BigInt(written) === BigInt(number);
 }
 
-/** The index of the quote that ends the string which starts at `start`. */
+/** The index of the quote that ends the string which starts at `start`, or else the text's length. */
 function endOfString(json: string, start: number): number {
   for (let end = json.indexOf('"', start + 1); ; end = json.indexOf('"', end + 1)) {
+    if (end < 0) return json.length;
     let backslashes = 0;
     while (json[end - backslashes - 1] === '\\') backslashes++;
     if (backslashes % 2 === 0) return end;
@@ -56,12 +57,12 @@ interface Survey {
   readonly longNumbers: { readonly at: number; readonly written: string }[];
 }
 
-/** What `JSON.parse` does not tell of a text that it accepts. */
+/** What `JSON.parse` does not tell of a text. It stops at a depth past the limit. */
 function survey(json: string): Survey {
   const found: Survey = { keys: 0, depth: 0, longNumbers: [] };
   const readsNumbers = MAYBE_INEXACT.test(json);
   let depth = 0;
-  for (let at = 0; at < json.length; at++) {
+  for (let at = 0; at < json.length && depth <= MAX_JSON_DEPTH; at++) {
     const character = json[at] as string;
     if (character === '"') at = endOfString(json, at);
     else if (character === ':') found.keys++;
@@ -71,7 +72,8 @@ function survey(json: string): Survey {
       found.depth = Math.max(found.depth, depth);
     } else if (readsNumbers && (character === '-' || (character >= '0' && character <= '9'))) {
       NUMBER.lastIndex = at;
-      const [written] = NUMBER.exec(json) as RegExpExecArray;
+      const written = NUMBER.exec(json)?.[0];
+      if (!written) continue;
       if (!isExact(written)) found.longNumbers.push({ at, written });
       at += written.length - 1;
     }
@@ -104,14 +106,14 @@ function quoteNumbers(json: string, numbers: Survey['longNumbers']): string {
  * @example parseExactJson('{"id":1390218847561203713}'); // value: { id: '1390218847561203713' }
  */
 export function parseExactJson(json: string): ExactJson {
+  const { keys, depth, longNumbers } = survey(json);
+  if (depth > MAX_JSON_DEPTH) return { problem: `nests over ${MAX_JSON_DEPTH} levels deep` };
   let value: unknown;
   try {
     value = JSON.parse(json);
   } catch {
     return { problem: 'is not valid JSON' };
   }
-  const { keys, depth, longNumbers } = survey(json);
-  if (depth > MAX_JSON_DEPTH) return { problem: `nests over ${MAX_JSON_DEPTH} levels deep` };
   if (keys > countKeys(value)) return { problem: 'repeats a key' };
   if (longNumbers.length > 0) value = JSON.parse(quoteNumbers(json, longNumbers));
   return { value, longNumbers: longNumbers.map(({ written }) => written) };
