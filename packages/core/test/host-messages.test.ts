@@ -263,3 +263,34 @@ test('a repeated call gets no tool that its own request did not offer', async ()
   });
   expect(ran).toEqual([]);
 });
+
+test('a question that repeats a stored one is a new message, also after a trim', async () => {
+  const { kernel, model } = setup([calls('a'), 'done']);
+  const history = new ChatHistory()
+    .addUserMessage('first')
+    .addAssistantMessage('one')
+    .addUserMessage('yes')
+    .addAssistantMessage('two');
+  kernel.filters.push({
+    onFunctionInvocation(context, next) {
+      if (context.function.isChat)
+        context.beforeStore((message) => ({ ...message, content: `${textOf(message.content)}!` }));
+      return next();
+    },
+    async onAutoFunctionInvocation(context, next) {
+      await next();
+      context.history.addSystemMessage('note');
+    },
+  });
+  const messages = [...structuredClone(history.slice(2)), user('yes')];
+  await kernel.run((run) => loop(run, messages), { history });
+  expect(contents(model.requests[1].messages)).toEqual([
+    'yes',
+    'two',
+    'yes',
+    '',
+    'result a',
+    'note',
+  ]);
+  expect(contents(history).slice(0, 3)).toEqual(['yes', 'two', 'yes!']);
+});

@@ -43,7 +43,14 @@ export class HostHistory {
 
   /** Frozen copies, which are the same objects from request to request so that filters can cache their work. */
   copy(given: readonly ChatMessage[]): readonly ChatMessage[] {
-    const copies = given.map((message, index) => this.#copyOf(message, index));
+    // Past the first difference, an equal message of the history may be another one with the same text.
+    let followsHistory = true;
+    const copies = given.map((message, index) => {
+      const written = followsHistory ? this.#turn.history.at(index) : undefined;
+      const copy = this.#copyOf(message, index, written);
+      followsHistory = copy === written;
+      return copy;
+    });
     const isStoredInPlace = this.#stored.every((message, index) => copies[index] === message);
     this.#copies = isStoredInPlace ? copies : this.#withStored(copies);
     const problem = this.#turn.canStore && findPairingProblem(this.#copies);
@@ -65,10 +72,9 @@ export class HostHistory {
   }
 
   /** A message is mostly the one that stood there in the last request, or one that a round has written. */
-  #copyOf(message: ChatMessage, index: number): ChatMessage {
+  #copyOf(message: ChatMessage, index: number, written: ChatMessage | undefined): ChatMessage {
     const earlier = this.#copies[index];
     if (earlier && isSameData(message, earlier)) return earlier;
-    const written = this.#turn.history.at(index);
     if (written && isSameData(message, written)) return written;
     const problem = findMessageProblem(message);
     if (problem) throw invalidHistory(`messages[${index}] ${problem}`);

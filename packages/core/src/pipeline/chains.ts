@@ -69,10 +69,8 @@ function compile(inputs: readonly FilterInput[]): Chains {
 }
 
 function byStage(layersOf: (stage: Stage) => Layer[]): Record<Stage, Layer[]> {
-  return Object.fromEntries(STAGES.map((stage) => [stage, layersOf(stage)])) as Record<
-    Stage,
-    Layer[]
-  >;
+  const entries = STAGES.map((stage) => [stage, layersOf(stage)]);
+  return Object.fromEntries(entries) as Record<Stage, Layer[]>;
 }
 
 /** A filter whose `skips` throws is broken, so its layer stays and throws that error. */
