@@ -66,14 +66,14 @@ describe.each(CLIENTS)('on openai $version and $via', ({ sdk, fetch }) => {
         for (let i = 0; i < 3; i++) await ask(model);
         return seen.slice(-3);
       }
-      return { client, baseURL, askThrice };
+      return { client, model, askThrice };
     }
     const valuesOf = (name, requests) => requests.map(({ headers }) => headers[name]);
 
     test('each has the headers of the first, which are not built again', async () => {
       const { askThrice } = await repeating((options) => new sdk.OpenAI(options));
       const [first] = await askThrice();
-      const build = jest.spyOn(sdk.OpenAI.prototype, 'buildRequest');
+      const build = jest.spyOn(sdk.OpenAI.prototype, 'validateHeaders');
       const later = await askThrice();
       const builds = build.mock.calls.length;
       build.mockRestore();
@@ -136,6 +136,44 @@ describe.each(CLIENTS)('on openai $version and $via', ({ sdk, fetch }) => {
       keys = ['a', 'b', 'c'];
       const sent = valuesOf('authorization', await askThrice());
       expect(sent).toEqual(['Bearer a', 'Bearer b', 'Bearer c']);
+    });
+
+    describe.each([
+      ["the SDK's class", () => sdk.OpenAI.prototype],
+      ['the client', (client) => client],
+    ])('a hidden patch of %s is asked for each', (_title, targetOf) => {
+      test.each(['before', 'after'])('if it was made %s the first requests', async (when) => {
+        const { client, askThrice } = await repeating((options) => new sdk.OpenAI(options));
+        const original = Object.getOwnPropertyDescriptor(sdk.OpenAI.prototype, 'authHeaders');
+        const keys = [];
+        const value = async () => ({ authorization: `Bearer ${keys.shift() ?? 'first'}` });
+        if (when === 'after') await askThrice();
+        Object.defineProperty(targetOf(client), 'authHeaders', { ...original, value });
+        try {
+          await askThrice();
+          keys.push('a', 'b', 'c');
+          const sent = valuesOf('authorization', await askThrice());
+          expect(sent).toEqual(['Bearer a', 'Bearer b', 'Bearer c']);
+        } finally {
+          Object.defineProperty(sdk.OpenAI.prototype, 'authHeaders', original);
+        }
+      });
+    });
+
+    test('an assignment while a request is built leaves no trace in later ones', async () => {
+      for (let ticks = 0; ticks < 12; ticks++) {
+        const { client, model, askThrice } = await repeating((options) => new sdk.OpenAI(options));
+        client.organization = 'theirs';
+        await ask(model);
+        client.organization = 'ours';
+        const answer = ask(model);
+        for (let tick = 0; tick < ticks; tick++) await Promise.resolve();
+        client.organization = 'theirs';
+        await answer;
+        client.organization = 'ours';
+        const sent = valuesOf('openai-organization', await askThrice());
+        expect(sent).toEqual(['ours', 'ours', 'ours']);
+      }
     });
 
     test("a fetch's edit of the headers stays with its own request", async () => {

@@ -50,6 +50,18 @@ test('gives a Response that reads as any other does', async () => {
   expect(response.bodyUsed).toBe(true);
 });
 
+test.each(['999 Denied', '200 Хорошо'])('a response with the status %s is read', async (line) => {
+  const { url } = await listen(({ socket }) =>
+    socket.end(`HTTP/1.1 ${line}\r\ncontent-length: 2\r\nconnection: close\r\n\r\nHi`),
+  );
+  for (const send of [globalThis.fetch, fetch]) {
+    const response = await send(`${url}/a`);
+    const clone = response.clone();
+    expect([clone.status, clone.url]).toEqual([parseInt(line), `${url}/a`]);
+    expect([await response.text(), await clone.text()]).toEqual(['Hi', 'Hi']);
+  }
+});
+
 test.each([
   [204, 'GET'],
   [200, 'HEAD'],

@@ -43,10 +43,11 @@ describe.each(SETUPS)(
         [{ text: 'Half', error: { message: 'Overloaded', status: 503 } }, 'model-error'],
         [{ fault: 'reset' }, 'connection-failed'],
       ])('%j is a retryable %s, and frees the connection', async (reply, code) => {
-        const { server, model } = await setUp(
-          [reply],
-          reply.fault === 'stall' ? { idleTimeoutMs: 30 } : {},
-        );
+        // A stream's idle limit also bounds the wait for headers, which a busy machine may pass.
+        const patient = (url, init) => (ownFetch ?? fetch)(url, { ...init, signal: undefined });
+        const { server, model } = await (reply.fault === 'stall'
+          ? setUp([reply], { idleTimeoutMs: 30 }, { fetch: patient })
+          : setUp([reply]));
         const failure = await failureOf(ask(model, { pieces: isStreamed ? [] : undefined }));
         expect(failure).toMatchObject({ name: 'ModelError', code, retryable: true });
         await until(() => server.pending === 0);

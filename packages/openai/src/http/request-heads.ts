@@ -27,7 +27,7 @@ interface Head {
   readonly timeout: number;
   readonly method: string;
   readonly headers: Headers;
-  /** The values of the client's members when it was built. */
+  /** The client's `membersOf` when it was built. */
   readonly members: readonly unknown[];
   /** Two requests in a row had it, so it holds no id of a single request. */
   readonly isRepeated: boolean;
@@ -35,6 +35,21 @@ interface Head {
 
 /** These take no part in building a request. */
 const TRANSPORT_KEYS = new Set(['fetch', 'logger']);
+
+/** The SDK's methods that have a say in a request's URL or headers. */
+const BUILDERS = [
+  'post',
+  'methodRequest',
+  'request',
+  'makeRequest',
+  'prepareOptions',
+  'buildRequest',
+  'buildURL',
+  'defaultQuery',
+  'buildHeaders',
+  'authHeaders',
+  'bearerAuth',
+];
 
 const isPrimitive = (value: unknown): boolean => Object(value) !== value;
 
@@ -47,20 +62,31 @@ function hasFixedOptions(client: { _options?: object; fetchOptions?: unknown }):
   return true;
 }
 
+/** A class's own method has its name at the start of its source. A function that replaced it has not. */
+function isOriginal(client: object, name: string): boolean {
+  const method: unknown = Reflect.get(client, name);
+  if (typeof method !== 'function') return true;
+  const source = Function.prototype.toString.call(method);
+  return source.startsWith(`${name}(`) || source.startsWith(`async ${name}(`);
+}
+
 /** Neither a subclass nor a patch has replaced a method of the SDK. */
 function isUnmodified(client: object): boolean {
   if (Object.getPrototypeOf(Object.getPrototypeOf(client)) !== Object.prototype) return false;
-  return Object.entries(client).every(
-    ([key, value]) => typeof value !== 'function' || TRANSPORT_KEYS.has(key),
+  const hasOwnMethod = Object.getOwnPropertyNames(client).some(
+    (key) => typeof Reflect.get(client, key) === 'function' && !TRANSPORT_KEYS.has(key),
   );
+  return !hasOwnMethod && BUILDERS.every((name) => isOriginal(client, name));
 }
 
-function isCurrent({ members }: Head, client: object): boolean {
-  const now = Object.values(client);
-  if (now.length !== members.length) return false;
-  for (let at = 0; at < now.length; at++) if (now[at] !== members[at]) return false;
-  return true;
+function membersOf(client: object): unknown[] {
+  const members: unknown[] = Object.values(client);
+  for (const name of BUILDERS) members.push((client as Record<string, unknown>)[name]);
+  return members;
 }
+
+const areSame = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((member, at) => member === b[at]);
 
 const asText = (headers: Headers): string => JSON.stringify([...headers]);
 
@@ -78,20 +104,23 @@ export function reusingHeads(client: object, build: BuildRequest): BuildRequest 
 
   return (options, attempt) => {
     if (attempt.retryCount > 0 || !hasFixedOptions(client)) return build(options, attempt);
-    const head = heads.get(options.timeout);
-    if (head?.isRepeated && isCurrent(head, client)) {
+    const members = membersOf(client);
+    const last = heads.get(options.timeout);
+    const head = last && areSame(last.members, members) ? last : undefined;
+    if (head?.isRepeated) {
       const { url, timeout, method } = head;
       // A user's `fetch` may edit the headers that it is given.
       const headers = new Headers(head.headers);
       return { url, timeout, req: { method, headers, body: options.body, signal: options.signal } };
     }
     if (!isUnmodified(client)) return build(options, attempt);
-    const members = Object.values(client);
     const building = build(options, attempt);
     // Early versions of openai 5 build at once, and would not await a promise.
     if (!('then' in building)) return building;
     return building.then((built) => {
-      heads.set(options.timeout, toHead(built, members, head));
+      // The SDK reads some members late, and may have met another tenant's.
+      const isUndisturbed = areSame(members, membersOf(client));
+      if (isUndisturbed) heads.set(options.timeout, toHead(built, members, head));
       return built;
     });
   };

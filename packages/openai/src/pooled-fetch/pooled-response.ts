@@ -1,17 +1,16 @@
 import type { Dispatcher } from 'undici';
 import { type ChunkReader, TAKE_READER } from '../http/chunk-reader.js';
-import { bodyReader, discard, toWebStream } from './response-body.js';
-
-const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
+import { toWebStream } from './response-body.js';
 
 /** What the request knows of a response. */
 export interface Source {
-  readonly method: string;
   readonly url: string;
   readonly isRedirected: boolean;
 }
 
-function toHeaders(given: Dispatcher.ResponseData['headers']): Headers {
+type Head = Pick<Dispatcher.ResponseData, 'statusCode' | 'statusText' | 'headers'>;
+
+function toHeaders(given: Head['headers']): Headers {
   const headers = new Headers();
   for (const [name, values = []] of Object.entries(given)) {
     for (const value of [values].flat()) headers.append(name, value);
@@ -33,33 +32,28 @@ export class PooledResponse {
   readonly ok: boolean;
   readonly type = 'basic';
   readonly #source: Source;
-  readonly #rawHeaders: Dispatcher.ResponseData['headers'];
+  readonly #head: Head;
   readonly #reader: ChunkReader | undefined;
   #headers: Headers | undefined;
   #standard: Response | undefined;
 
-  constructor(answer: Dispatcher.ResponseData, source: Source) {
-    this.status = answer.statusCode;
-    this.statusText = answer.statusText;
-    this.ok = answer.statusCode >= 200 && answer.statusCode < 300;
+  constructor(head: Head, source: Source, reader: ChunkReader | undefined) {
+    this.status = head.statusCode;
+    this.statusText = head.statusText;
+    this.ok = head.statusCode >= 200 && head.statusCode < 300;
     this.#source = source;
-    this.#rawHeaders = answer.headers;
-    if (source.method === 'HEAD' || STATUSES_WITHOUT_BODY.has(answer.statusCode)) discard(answer);
-    else this.#reader = bodyReader(answer);
+    this.#head = head;
+    this.#reader = reader;
   }
 
   [TAKE_READER](): ChunkReader | undefined {
     return this.#standard ? undefined : this.#reader;
   }
 
-  /** A plain `Response` with the same body. */
+  /** A plain `Response` with the same body. It has no status, as it would refuse some that servers send. */
   #toStandard(): Response {
-    const { status, statusText, headers } = this;
-    this.#standard ??= new Response(this.#reader && toWebStream(this.#reader), {
-      status,
-      statusText,
-      headers,
-    });
+    const { headers } = this;
+    this.#standard ??= new Response(this.#reader && toWebStream(this.#reader), { headers });
     return this.#standard;
   }
 
@@ -72,7 +66,7 @@ export class PooledResponse {
   }
 
   get headers(): Headers {
-    this.#headers ??= toHeaders(this.#rawHeaders);
+    this.#headers ??= toHeaders(this.#head.headers);
     return this.#headers;
   }
 
@@ -85,7 +79,9 @@ export class PooledResponse {
   }
 
   clone(): Response {
-    return this.#toStandard().clone();
+    const copy = new PooledResponse(this.#head, this.#source, undefined);
+    copy.#standard = this.#toStandard().clone();
+    return copy;
   }
 
   arrayBuffer(): Promise<ArrayBuffer> {

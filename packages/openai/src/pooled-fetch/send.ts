@@ -1,10 +1,11 @@
 import { type Dispatcher, EnvHttpProxyAgent, getGlobalDispatcher, ProxyAgent } from 'undici';
 import { followRedirect, type PlainRequest } from './plain-request.js';
 import { PooledResponse } from './pooled-response.js';
-import { discard } from './response-body.js';
+import { bodyReader, discard } from './response-body.js';
 
 const MAX_REDIRECTS = 20;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 
 /** `dispatcher` is the one that a call names, as in `fetchOptions: { dispatcher }`. */
@@ -34,7 +35,10 @@ async function sendThrough(dispatcher: Dispatcher, first: PlainRequest): Promise
     const { location } = answer.headers;
     const isRedirect = REDIRECT_STATUSES.has(answer.statusCode) && typeof location === 'string';
     if (!isRedirect || redirect === 'manual') {
-      return new PooledResponse(answer, { method, url: url.href, isRedirected: redirects > 0 });
+      const source = { url: url.href, isRedirected: redirects > 0 };
+      const hasBody = method !== 'HEAD' && !STATUSES_WITHOUT_BODY.has(answer.statusCode);
+      if (!hasBody) discard(answer);
+      return new PooledResponse(answer, source, hasBody ? bodyReader(answer) : undefined);
     }
     discard(answer);
     if (redirect === 'error') throw new Error('unexpected redirect');
