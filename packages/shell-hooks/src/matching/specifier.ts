@@ -22,8 +22,12 @@ const PATH_KEYS = ['file_path', 'path', 'notebook_path', 'filePath'];
 
 function asArgument(name: string, pattern: string): Reading {
   const matches = compileWildcard(pattern);
-  return ({ input }) =>
-    Object.hasOwn(input, name) ? [input[name]].flat().map(String).some(matches) : undefined;
+  return ({ input }) => {
+    if (!Object.hasOwn(input, name)) return undefined;
+    const value = input[name];
+    // The whole value counts too, or `rm: []` beside a command would switch `Bash(rm:*)` off.
+    return [value].flat().map(String).some(matches) || matches(String(value));
+  };
 }
 
 function asDomain(pattern: string): Reading {
