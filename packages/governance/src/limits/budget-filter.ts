@@ -27,7 +27,7 @@ import {
   priceOf,
 } from './prices.js';
 import { requestMeter } from './request-meter.js';
-import { pauseCarrier, RunTotal } from './run-total.js';
+import { RunTotal, totalCarrier } from './run-total.js';
 import { scopeKey } from './scope.js';
 import type { BudgetStore } from './store.js';
 import { toolCallMeter } from './tool-call-meter.js';
@@ -143,7 +143,7 @@ export function budgetFilter(options: BudgetOptions): Filter {
     const priceOfModel = (model: ChatModel): Price => priceOf(prices, model);
     parts.push(requestMeter(openAccount('maxCost', maxCost), priceOfModel, estimateOf));
   }
-  if (!placeOf) parts.push(pauseCarrier(runTotals));
+  if (!placeOf) parts.push(totalCarrier(runTotals));
   // Without it, the other parts would let a budget of tokens be put where no request is made.
   const countsRequests = (maxTokens ?? maxCost) !== undefined;
   return {

@@ -11,6 +11,7 @@ import { Ledger } from './ledger.js';
 export class RunTotal {
   /** Its key in the history's metadata. */
   readonly #id: string;
+  /** By the run's root, or by the history while a turn of several runs is open. */
   readonly #ledgers = new WeakMap<object, Ledger>();
 
   constructor(id: string) {
@@ -19,6 +20,15 @@ export class RunTotal {
 
   locate({ root }: AnyContext): Place {
     return { store: this.#ledgerOf(root), key: '' };
+  }
+
+  /** The run that ends a turn takes over the turn's total, so that the next turn starts afresh. */
+  start(root: FunctionInvocationContext): void {
+    const { history } = root;
+    const open = history && this.#ledgers.get(history);
+    if (!open || !root.endsTurn) return;
+    this.#ledgers.delete(history);
+    this.#ledgers.set(root, open);
   }
 
   /** Called when the run's outermost invocation has paused, or has ended after a pause. */
@@ -46,7 +56,8 @@ export class RunTotal {
   }
 }
 
-export function pauseCarrier(totals: readonly RunTotal[]): Filter {
+/** Carries the totals from one run of a turn to the next, and across a pause. */
+export function totalCarrier(totals: readonly RunTotal[]): Filter {
   async function carryOver(root: FunctionInvocationContext, work: Promise<void>): Promise<void> {
     await work;
     if (root.status !== 'paused' && !root.resumption) return;
@@ -59,7 +70,9 @@ export function pauseCarrier(totals: readonly RunTotal[]): Filter {
     skips: (fn) => fn.kind === 'native',
     onFunctionInvocation(context, next) {
       context.allowStreaming();
-      return context.parent ? next(context) : carryOver(context, next(context));
+      if (context.parent) return next();
+      for (const total of totals) total.start(context);
+      return carryOver(context, next());
     },
   };
 }
