@@ -22,8 +22,8 @@ const [runs, parallel, seed] = [values.runs, values.parallel, values.seed].map(N
   number,
 ];
 
-/** Compiled code, bounded caches and connection pools settle at a size that varies by about 10 MB. */
-const HEAP_SLACK_MB = 25;
+/** Compiled code, bounded caches and connection pools settle at a size that varies by a few MB. */
+const HEAP_SLACK_MB = 12;
 /** Longer than fetch keeps an idle connection to this server. */
 const SETTLE_LIMIT_MS = 90_000;
 

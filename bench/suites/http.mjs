@@ -48,7 +48,8 @@ const cpuCase = (name, work, contenders, targets) => ({
   name,
   title: `${work}, over loopback HTTP, ${IN_FLIGHT} at once, per run`,
   per: IN_FLIGHT,
-  warmUps: 24,
+  // The AI SDK takes about ten seconds to settle.
+  warmUps: 34,
   batches: 11,
   batchMs: 400,
   contenders,
@@ -96,16 +97,22 @@ export default [
       [US]: inFlight(US, { isPooled: true }),
       [`${US}-node-fetch`]: inFlight(US),
       ai: inFlight('ai'),
-      'ai-pooled': inFlight('ai', { isPooled: true }),
       sdk: inFlight('sdk'),
-      'sdk-pooled': inFlight('sdk', { isPooled: true }),
     },
     [
       { of: US, to: 'ai', atMost: 0.33 },
       { of: US, to: 'sdk', atMost: 1 },
-      { of: US, to: 'ai-pooled' },
-      { of: US, to: 'sdk-pooled' },
       { of: `${US}-node-fetch`, to: 'ai' },
+      { of: 'sdk', to: 'ai' },
+    ],
+  ),
+  cpuCase(
+    'same-fetch',
+    '5 rounds of 3 calls, 10 filters, all on pooledFetch',
+    Object.fromEntries([US, 'ai', 'sdk'].map((name) => [name, inFlight(name, { isPooled: true })])),
+    [
+      { of: US, to: 'ai' },
+      { of: US, to: 'sdk' },
     ],
   ),
   cpuCase(
@@ -115,11 +122,9 @@ export default [
       guarded: inFlight(US, { isPooled: true, ...withFilters(GUARDS) }),
       wrapAISDK: inFlight('wrapped-ai', { toolLayers: 0 }),
       ai: inFlight('ai', { toolLayers: 0 }),
-      'ai-pooled': inFlight('ai', { toolLayers: 0, isPooled: true }),
     },
     [
       { of: 'guarded', to: 'ai', atMost: 0.6 },
-      { of: 'guarded', to: 'ai-pooled' },
       { of: 'wrapAISDK', to: 'ai', atMost: 1.2 },
     ],
   ),
