@@ -146,7 +146,11 @@ describe.each(CLIENTS)('on openai $version and $via', ({ sdk, fetch }) => {
         const { client, askThrice } = await repeating((options) => new sdk.OpenAI(options));
         const original = Object.getOwnPropertyDescriptor(sdk.OpenAI.prototype, 'authHeaders');
         const keys = [];
-        const value = async () => ({ authorization: `Bearer ${keys.shift() ?? 'first'}` });
+        const { authHeaders: value } = {
+          async authHeaders(this: void) {
+            return { authorization: `Bearer ${keys.shift() ?? 'first'}` };
+          },
+        };
         if (when === 'after') await askThrice();
         Object.defineProperty(targetOf(client), 'authHeaders', { ...original, value });
         try {

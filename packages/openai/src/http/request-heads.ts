@@ -29,8 +29,7 @@ interface Head {
   readonly headers: Headers;
   /** The client's `membersOf` when it was built. */
   readonly members: readonly unknown[];
-  /** Two requests in a row had it, so it holds no id of a single request. */
-  readonly isRepeated: boolean;
+  readonly isReusable: boolean;
 }
 
 /** These take no part in building a request. */
@@ -62,17 +61,16 @@ function hasFixedOptions(client: { _options?: object; fetchOptions?: unknown }):
   return true;
 }
 
-/** A class's own method has its name at the start of its source. A function that replaced it has not. */
+const sourceOf = (code: unknown): string => Function.prototype.toString.call(code);
+
+/** A class's source holds the source of its own methods, and not that of one which replaced them. */
 function isOriginal(client: object, name: string): boolean {
   const method: unknown = Reflect.get(client, name);
-  if (typeof method !== 'function') return true;
-  const source = Function.prototype.toString.call(method);
-  return source.startsWith(`${name}(`) || source.startsWith(`async ${name}(`);
+  return typeof method !== 'function' || sourceOf(client.constructor).includes(sourceOf(method));
 }
 
-/** Neither a subclass nor a patch has replaced a method of the SDK. */
+/** No patch of the client or of its class has replaced a method. */
 function isUnmodified(client: object): boolean {
-  if (Object.getPrototypeOf(Object.getPrototypeOf(client)) !== Object.prototype) return false;
   const hasOwnMethod = Object.getOwnPropertyNames(client).some(
     (key) => typeof Reflect.get(client, key) === 'function' && !TRANSPORT_KEYS.has(key),
   );
@@ -90,15 +88,14 @@ const areSame = (a: readonly unknown[], b: readonly unknown[]): boolean =>
 
 const asText = (headers: Headers): string => JSON.stringify([...headers]);
 
-function toHead(built: BuiltRequest, members: readonly unknown[], last: Head | undefined): Head {
-  const { url, timeout, req } = built;
-  const isRepeated = last?.url === url && asText(last.headers) === asText(req.headers);
-  const headers = new Headers(req.headers);
-  return { url, timeout, method: req.method, headers, members, isRepeated };
-}
+/** A head that two requests in a row had holds no id of a single request. */
+const repeats = ({ url, req }: BuiltRequest, last: Head | undefined): boolean =>
+  last?.url === url && asText(last.headers) === asText(req.headers);
 
 /** Wraps `build`, for the requests of one client to one path. */
 export function reusingHeads(client: object, build: BuildRequest): BuildRequest {
+  const isSubclass = Object.getPrototypeOf(Object.getPrototypeOf(client)) !== Object.prototype;
+  if (isSubclass) return build;
   /** By the request's own time limit, which is one of the headers. */
   const heads = new Map<number | undefined, Head>();
 
@@ -107,20 +104,27 @@ export function reusingHeads(client: object, build: BuildRequest): BuildRequest 
     const members = membersOf(client);
     const last = heads.get(options.timeout);
     const head = last && areSame(last.members, members) ? last : undefined;
-    if (head?.isRepeated) {
+    if (head?.isReusable) {
       const { url, timeout, method } = head;
       // A user's `fetch` may edit the headers that it is given.
       const headers = new Headers(head.headers);
       return { url, timeout, req: { method, headers, body: options.body, signal: options.signal } };
     }
-    if (!isUnmodified(client)) return build(options, attempt);
     const building = build(options, attempt);
     // Early versions of openai 5 build at once, and would not await a promise.
     if (!('then' in building)) return building;
     return building.then((built) => {
       // The SDK reads some members late, and may have met another tenant's.
-      const isUndisturbed = areSame(members, membersOf(client));
-      if (isUndisturbed) heads.set(options.timeout, toHead(built, members, head));
+      if (!areSame(members, membersOf(client))) return built;
+      const { url, timeout, req } = built;
+      heads.set(options.timeout, {
+        url,
+        timeout,
+        method: req.method,
+        headers: new Headers(req.headers),
+        members,
+        isReusable: repeats(built, head) && isUnmodified(client),
+      });
       return built;
     });
   };
