@@ -1,5 +1,6 @@
 import { afterEach, expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';
+import { ChatHistory } from 'kernel-filters';
 import { detectPii, maskPii, piiMasker } from 'kernel-filters/pii';
 import { PRIVATE_KEY } from './secrets.js';
 import { ANN, CARD, call, reload, setUp } from './set-up.js';
@@ -69,6 +70,32 @@ test('an aborted turn keeps its short messages, and does not stop to read a long
   // Only the end of the long message would have shown what this word is.
   await kernel.chat('Tr0ub4dor-x9', { history });
   expect(seen().at(-1)).toBe('Tr0ub4dor-x9');
+});
+
+test('the question of an aborted turn is masked later by a label in a long message', async () => {
+  const abort = new AbortController();
+  const { kernel, seen } = setUp(['ok']);
+  const history = new ChatHistory()
+    .addUserMessage(`${FILLER.repeat(5000)}phone: 467 3395`)
+    .addAssistantMessage('Noted.');
+  const filters = [{ onChatCompletion: () => abort.abort(new Error('Stop')) }];
+  const options = { history, filters, signal: abort.signal, keepOnAbort: true };
+  await expect(kernel.chat('Was it 467 3395?', options)).rejects.toThrow('Stop');
+  await kernel.chat('Go on', { history });
+  expect(seen().slice(2)).toEqual(['Was it <PHONE_1>?', 'Go on']);
+});
+
+test('an abort that comes while a short answer is being stored does not lose it', async () => {
+  const abort = new AbortController();
+  const answer = FILLER.repeat(4000);
+  const { kernel, history } = setUp([`${answer}password: Tr0ub4dor-x9`]);
+  kernel.chatCompletionFilters.push(async (context, next) => {
+    await next(context);
+    setImmediate(() => abort.abort(new Error('Stop')));
+  });
+  useSlowClock();
+  await Promise.allSettled([kernel.chat('hi', { history, signal: abort.signal })]);
+  expect(history.at(-1).content.slice(-30)).toBe('see here. password: <SECRET_1>');
 });
 
 test('each of very many values keeps its placeholder, also after a reload', async () => {

@@ -13,21 +13,27 @@ import { lengthOf, withField } from './texts.js';
 /** An aborted turn waits for no steps. It keeps messages up to this long, and withholds the others. */
 const STORED_AT_ONCE = 100_000;
 
-function redacted(
+async function redacted(
   message: ChatMessage,
   conversation: Conversation,
   context: FunctionInvocationContext,
-): ChatMessage | Promise<ChatMessage> {
-  if (conversation.isFitToStore(message)) return message;
+): Promise<ChatMessage> {
   const { detectors, actions } = conversation.masker.scanner.rules;
   const needsDetectors = detectors.some(({ types }) =>
     types.some((type) => isForGood(actions.get(type))),
   );
   const { signal } = context;
-  if (signal.aborted && !needsDetectors && lengthOf(message) <= STORED_AT_ONCE) {
-    return finishSteps(conversation.toStored(message, undefined, STORED_AT_ONCE));
+  const mustHurry = (): boolean =>
+    signal.aborted && !needsDetectors && lengthOf(message) <= STORED_AT_ONCE;
+  if (!mustHurry()) {
+    const steps = conversation.toStored(message, needsDetectors ? signal : undefined);
+    try {
+      return await runSteps(steps, context);
+    } catch (error) {
+      if (!mustHurry()) throw error;
+    }
   }
-  return runSteps(conversation.toStored(message, needsDetectors ? signal : undefined), context);
+  return finishSteps(conversation.toStored(message, undefined, STORED_AT_ONCE));
 }
 
 /** A message without what the history may not keep. */
@@ -36,7 +42,8 @@ export async function toStored(
   conversation: Conversation,
   context: FunctionInvocationContext,
 ): Promise<ChatMessage> {
-  let stored = await redacted(message, conversation, context);
+  let stored = message;
+  if (!conversation.isFitToStore(message)) stored = await redacted(message, conversation, context);
   // A paused call runs with the arguments that the history has, and the model wrote those itself.
   if (context.status === 'paused') stored = withField(stored, 'toolCalls', message.toolCalls);
   stored = withoutMarkers(stored);

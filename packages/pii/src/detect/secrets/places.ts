@@ -135,10 +135,13 @@ const SEED_PHRASE = /^(?!.*\b(?:the|and|for|are|was)\b)(?:[a-z]+ ){11}/;
 export function findInPlaces(scan: Scan): void {
   const { text } = scan;
   const seen = new Set<string>();
-  const note = ({ 0: word, 1: marked }: RegExpExecArray): unknown => seen.add(marked ?? word);
-  if (COMMAND_HINT.test(text)) eachMatch(COMMAND_NAMES, text, note);
-  eachMatch(MARKED_HINTS, text, note);
-  eachMatch(WORD_HINTS, text, note);
+  if (COMMAND_HINT.test(text)) eachMatch(COMMAND_NAMES, text, ([name]) => seen.add(name));
+  eachMatch(MARKED_HINTS, text, ([, hint]) => seen.add(hint as string));
+  eachMatch(WORD_HINTS, text, ({ 0: hint, index }) => {
+    seen.add(hint);
+    // Two hints may share a space, as in "vault secret".
+    WORD_HINTS.lastIndex = index + 1;
+  });
   if (seen.size === 0) return;
   const hints = [...seen].join('\n');
   for (const { hint, pattern, kind } of [...COMMANDS, ...OTHERS]) {

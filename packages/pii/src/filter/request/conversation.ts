@@ -1,4 +1,4 @@
-import { type ChatMessage, type ModelRequest, type Steps } from 'kernel-filters';
+import type { ChatMessage, ModelRequest, Steps } from 'kernel-filters';
 import { isDue } from '../pace.js';
 import {
   type Edit,
@@ -115,8 +115,8 @@ export class Conversation {
   }
 
   /**
-   * A message as the history may keep it. It is remembered only if the detectors have seen it.
-   * Other messages that are longer than `maxLength` are not searched for its values' labels.
+   * A message as the history may keep it. Other messages that are longer than `maxLength` are not
+   * searched for its values' labels. The next request masks it anew, unless the search was complete.
    */
   *toStored(message: ChatMessage, signal: Signal, maxLength?: number): Steps<ChatMessage> {
     const { ledger, scanner } = this.masker;
@@ -124,7 +124,8 @@ export class Conversation {
     yield* ledger.load();
     const index = history.messages.lastIndexOf(message);
     let masked = this.#known(message);
-    const isComplete = Boolean(masked ?? signal) || scanner.rules.detectors.length === 0;
+    const skipsDetectors = !signal && scanner.rules.detectors.length > 0;
+    const isComplete = masked !== undefined || (!skipsDetectors && maxLength === undefined);
     if (!masked) {
       yield* this.#readHistory([message], maxLength);
       const batch = new Batch();
