@@ -5,7 +5,7 @@ import { linkFilter, markUntrusted } from 'kernel-filters/flow';
 import { scriptedModel } from 'kernel-filters/testing';
 import { z } from 'zod';
 import { cut, eventsOf } from './links/answer.js';
-import { call, EVE, office, read, send } from './office.js';
+import { call, EVE, LABELS, office, read, send } from './office.js';
 
 const RUNS = { seed: Number(process.env.SEED ?? 16), numRuns: Number(process.env.RUNS ?? 50) };
 const KIM = 'kim@acme.com';
@@ -116,4 +116,15 @@ test('a long value counts only if all of it is in the prompt', async () => {
 test('the search gives up on a text that repeats a long value, and a person is asked', async () => {
   const value = 'a'.repeat(20_000);
   expect(await asks([send(value)], { prompt: `${'a'.repeat(1e6)} ${value}` })).toBe(true);
+});
+
+test.each([
+  ['one text', (length) => 'a'.repeat(length)],
+  ['a list', (length) => Array.from({ length: length / 2 }, () => 'a')],
+])('arguments that are too long to check are asked about (%s)', async (_, fill) => {
+  const tools = { ...LABELS, 'mail-send': { accepts: { extra: 'any' } } };
+  const { chat, asked } = office({ tools });
+  const sendWith = (length) => call('send', { to: 'ann@acme.com', extra: fill(length) });
+  await chat('Write to ann@acme.com', [read, sendWith(1000), sendWith(600_000)]);
+  expect(asked).toEqual([expect.stringContaining('too long to check')]);
 });

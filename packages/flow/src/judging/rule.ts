@@ -7,7 +7,7 @@ import { keyOf } from '../sources/values.js';
 import type { ArgumentValue } from './argument-values.js';
 import type { Evidence } from './evidence.js';
 
-/** No model writes a longer argument, and searching one for destinations would hold the event loop. */
+/** No model writes longer arguments, and searching them for destinations would hold the event loop. */
 const LONGEST_CHECKED = 512 * 1024;
 
 /** So few are checked without a look at the clock. */
@@ -17,6 +17,10 @@ const SHORTEST_DESTINATION = 'a.io'.length;
 
 const isExempt = ({ text, accepts, isFieldName }: ArgumentValue): boolean =>
   isFieldName || accepts.includes('any') || text.trim() === '' || isDateOrTime(text);
+
+/** Each value counts one more than its length, since a list of empty ones takes time too. */
+const areTooLong = (values: readonly ArgumentValue[]): boolean =>
+  values.reduce((length, { text }) => length + text.length + 1, 0) > LONGEST_CHECKED;
 
 const mentionKey = (destination: string): string => `text ${keyOf(destination)}`;
 
@@ -29,9 +33,10 @@ function approvalKeys({ tool, argument, accepts, text }: ArgumentValue): string[
 
 /** What to remember of a call that a person approved. */
 export function approvedKeys(values: readonly ArgumentValue[]): string[] {
+  if (areTooLong(values)) return [];
   return values.flatMap((value) => {
     const { accepts, text } = value;
-    if (isExempt(value) || accepts.includes('ask') || text.length > LONGEST_CHECKED) return [];
+    if (isExempt(value) || accepts.includes('ask')) return [];
     const mentions = findDestinations(text).map(mentionKey);
     return accepts.includes('text') ? mentions : [...approvalKeys(value), ...mentions];
   });
@@ -73,6 +78,7 @@ export function* findUnexplained(
   evidence: Evidence,
 ): Steps<string | undefined> {
   for (const value of values) {
+    if (values.length > FEW_VALUES) yield;
     if (isExempt(value)) continue;
     for (const destination of findDestinations(value.text.slice(0, LONGEST_CHECKED))) {
       if (!(yield* evidence.isInEarlierAnswer(destination))) continue;
@@ -112,12 +118,12 @@ export function* findObjection(
   values: readonly ArgumentValue[],
   evidence: Evidence,
 ): Steps<string | undefined> {
+  if (areTooLong(values)) return 'the arguments are too long to check';
   const untraced: ArgumentValue[] = [];
   for (const value of values) {
     if (values.length > FEW_VALUES) yield;
     const { argument, accepts, text } = value;
     if (accepts.includes('ask')) return objection(argument, 'always needs approval');
-    if (text.length > LONGEST_CHECKED) return objection(argument, 'is too long to check');
     if (evidence.hasPrivate && (yield* evidence.holdsPrivate(text))) {
       return objection(argument, 'holds a private value');
     }
