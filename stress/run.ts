@@ -22,8 +22,8 @@ const [runs, parallel, seed] = [values.runs, values.parallel, values.seed].map(N
   number,
 ];
 
-/** Compiled code, bounded caches and connection pools settle at a size that varies by a few MB. */
-const HEAP_SLACK_MB = 12;
+/** The heap settles 10 to 14 MB above its start, after 3,000 runs as after 100,000. */
+const HEAP_SLACK_MB = 20;
 /** Longer than fetch keeps an idle connection to this server. */
 const SETTLE_LIMIT_MS = 90_000;
 
