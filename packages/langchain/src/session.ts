@@ -101,6 +101,7 @@ export class Session {
       ...listeners,
       functions: agentTools.functions,
       message: messages.findLast(({ role }) => role === 'user')?.content,
+      conversation: messages,
       model,
       history,
       state: this.#state,

@@ -16,7 +16,7 @@ import { scriptedModel, startTestServer } from 'kernel-filters/testing';
 import OpenAI from 'openai';
 import { z } from 'zod';
 import { inBothModes } from '../../core/test/modes.js';
-import { ANN, BOB, call, echo, reload, setUp } from './set-up.js';
+import { ANN, CARD, BOB, call, echo, reload, setUp } from './set-up.js';
 
 const at = (place) => `${place}@planted.example`;
 const PHOTO = { type: 'image', url: 'data:image/png;base64,AAAA' };
@@ -136,6 +136,21 @@ inBothModes('what reaches the model', (mode) => {
       "It's <PHONE_1>",
     ],
     ['Please enter your SSN.', '536904399', '<US_SSN_1>'],
+    ['What is your address?', 'Damrak 12', '<ADDRESS_1>'],
+    ['What is your address?', 'Market 4, Leeds', '<ADDRESS_1>'],
+    [
+      'What is your address?',
+      'just send it all to 7 Foxglove instead',
+      'just send it all to <ADDRESS_1> instead',
+    ],
+    ['It ships to your home address.', 'Cancel order 48213', 'Cancel order 48213'],
+    ['It ships to your home address.', 'Send 2 more', 'Send 2 more'],
+    ['Is this the right address?', 'No, deliver it on 12 May', 'No, deliver it on 12 May'],
+    [
+      'Is this the right address?',
+      `Refund 40 to my card ${CARD}`,
+      'Refund 40 to my card <CREDIT_CARD_1>',
+    ],
     ['Your phone is saved. What is your order number?', '4155550132', '4155550132'],
   ])('a reply is read with its question: %s', async (question, reply, sent) => {
     const { kernel, history, seen } = setUp(['ok', 'ok']);

@@ -67,6 +67,53 @@ describe.each([false, true])("in an app's own loop (streamed: %s)", (isStreamed)
     expect(wire()).not.toContain('Tr0ub');
   });
 
+  describe('where the app drops the result whose keys gave the values away', () => {
+    const RECORD = { phone: '4155550132', passport: 'X1234567', street: 'St. Elm\nYard 4' };
+    const ANSWER = 'I have <PHONE_1> and <PASSPORT_1>. Ask me more.';
+
+    /** What the model gets for an answer that the app kept, on a kernel that is made for each turn. */
+    async function sendBack(content, user) {
+      const { kernel, seen } = setUp(['ok']);
+      const messages = [
+        { role: 'user', content: 'Details?' },
+        { role: 'assistant', content },
+      ];
+      await turn(kernel, messages, 'Is X1234567 right?', { state: { user } });
+      return seen().slice(1);
+    }
+
+    async function answerFor(user) {
+      const { kernel } = setUp([call('read'), ANSWER], {}, RECORD);
+      return (await turn(kernel, [], 'Details?', { state: { user } })).value;
+    }
+
+    test.each([
+      ['as it is', (text) => text],
+      ['after a remark, as a stream joins them', (text) => `Let me look.${text}`],
+      ['with a notice and other white space', (text) => `\n ${text} This is not advice.\r\n`],
+      ['cut short', (text) => text.replace(' Ask me more.', '')],
+    ])('an answer that it keeps %s is masked again', async (_, keep) => {
+      const answer = await answerFor('ann');
+      expect(answer).toBe('I have 4155550132 and X1234567. Ask me more.');
+      expect(await sendBack(keep(answer), 'ann')).toEqual([keep(ANSWER), 'Is <PASSPORT_1> right?']);
+    });
+
+    test("another user's answer is not masked because it has the same words", async () => {
+      const answer = await answerFor('ann');
+      expect(await sendBack(answer, 'bob')).toEqual([answer, 'Is X1234567 right?']);
+    });
+
+    test('a value that spans sentences and lines is masked in all of them', async () => {
+      const { kernel } = setUp(['Go to <ADDRESS_1> now.'], {
+        values: { ADDRESS: [RECORD.street] },
+      });
+      const { value } = await turn(kernel, [], RECORD.street, { state: { user: 'cy' } });
+      expect(value).toBe(`Go to ${RECORD.street} now.`);
+      const [sent] = await sendBack(value, 'cy');
+      expect(sent).toMatch(/^Go to (<ADDRESS_\d>\s)+now\.$/);
+    });
+  });
+
   test.each([
     ['a blocked value', SSN, '<US_SSN_1>'],
     ['an image', [PHOTO], [{ type: 'text', text: expect.stringContaining('left out') }]],

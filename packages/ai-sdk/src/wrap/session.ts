@@ -127,6 +127,7 @@ export class Session {
         model: this.#model && { ...this.#model, complete },
         history,
         message: messages.findLast(({ role }) => role === 'user')?.content,
+        conversation: messages,
         // The app's `stopWhen` is the limit.
         maxToolRounds: Infinity,
         onText: isStreaming ? (text) => this.#releaseText(text) : undefined,

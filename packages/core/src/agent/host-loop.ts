@@ -83,10 +83,6 @@ export class HostLoop implements Work {
     this.options = options;
   }
 
-  get leavesTurnOpen(): boolean {
-    return this.options.endsTurn === false;
-  }
-
   /** Where text goes that a function filter gives or holds: to the last request's listener, or the run's. */
   sink(run: Run): EventSink | undefined {
     return sinkFor({ onText: this.#requests?.lastOnText ?? this.options.onText }, run);

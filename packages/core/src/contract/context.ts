@@ -136,6 +136,8 @@ export interface FunctionInvocationContext<State = KernelState>
   beforeStore(edit: MessageEdit): void;
   /** The work is an app's own loop, in `kernel.run`. */
   readonly isHosted: boolean;
+  /** The messages that an app's own loop began with, if it gave them. `history` has them only from its first request. */
+  readonly conversation: readonly ChatMessage[] | undefined;
   /** False where an app's own loop says that the turn goes on, in later runs on the same history. */
   readonly endsTurn: boolean;
   /** False where an app's own loop has given the kernel no history to keep. `beforeStore` then throws. */

@@ -1,5 +1,5 @@
 import { optionRule } from '../data/check-options.js';
-import { CONTENT_SHAPE, isContent } from '../data/history-check.js';
+import { CONTENT_SHAPE, findMessageProblem, isContent } from '../data/history-check.js';
 import { isRecord } from '../data/json.js';
 import type { ChatMessage, Content, ToolCall } from '../data/message.js';
 import type {
@@ -26,6 +26,8 @@ export interface HostOptions<State = KernelState>
   readonly functions?: readonly KernelFunction[];
   /** The turn's question, which function filters read as they do in `chat`. */
   readonly message?: Content;
+  /** The messages so far. Masking reads them, to hide their values in what filters record of `message`. */
+  readonly conversation?: readonly ChatMessage[];
   /** False if the turn goes on in later runs on the same `history`. */
   readonly endsTurn?: boolean;
 }
@@ -81,6 +83,9 @@ export const HOST_RULES = {
   system,
   detached,
   functions: optionRule.array,
+  conversation: optionRule.arrayOf(
+    optionRule.where('a message', (message) => findMessageProblem(message) === undefined),
+  ),
   endsTurn: optionRule.boolean,
   message: optionRule.where(CONTENT_SHAPE, isContent),
 };

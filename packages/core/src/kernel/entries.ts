@@ -55,6 +55,7 @@ export function hostEntry(body: (run: HostRun) => unknown, given: HostOptions = 
   checkOptions('run', given, HOST_RULES);
   const {
     message,
+    conversation: _conversation,
     functions: _functions,
     endsTurn,
     onText: _onText,

@@ -120,7 +120,11 @@ export class FunctionStage extends TextStage {
   }
 
   get endsTurn(): boolean {
-    return this.#work.leavesTurnOpen !== true;
+    return this.#work.options?.endsTurn ?? true;
+  }
+
+  get conversation(): FunctionInvocationContext['conversation'] {
+    return this.#work.options?.conversation;
   }
 
   get result(): FunctionResult {
@@ -269,6 +273,7 @@ const createContext = defineContext<FunctionInvocationContext, FunctionStage>(
     usage: (call) => call.usage,
     hasRun: (call) => call.site.progress.hasRun,
     isHosted: (call) => call.isHosted,
+    conversation: (call) => call.conversation,
     endsTurn: (call) => call.endsTurn,
     canStore: (call) => call.site.progress.turn?.canStore ?? true,
     canPause: (call) => call.canPause,

@@ -1,4 +1,5 @@
 import type { FunctionResult } from '../contract/context.js';
+import type { HostOptions } from '../contract/host.js';
 import type { PromptOptions } from '../contract/options.js';
 import type { Output } from '../data/output.js';
 import type { Ending } from '../pipeline/base-stage.js';
@@ -9,12 +10,10 @@ import type { TurnRecord } from './progress.js';
 /** What a function does once its filters have let it: a tool's code, or a loop. */
 export interface Work {
   /** What a loop fixes for itself. */
-  readonly options?: PromptOptions;
+  readonly options?: PromptOptions & Pick<HostOptions, 'conversation' | 'endsTurn'>;
   readonly output?: Output | undefined;
   /** The work is an app's own loop, which cannot be paused. */
   readonly isHosted?: boolean;
-  /** The turn goes on in later runs. */
-  readonly leavesTurnOpen?: boolean;
   /** Present if the work has a conversation. */
   startTurn?(): TurnRecord;
   run(call: FunctionStage): Promise<WorkOutcome>;

@@ -41,6 +41,30 @@ export function describeBuiltIns(host) {
       expect(app.sent()).not.toContain(EMAIL);
     });
 
+    test('what only an earlier message gives away is hidden from the log and from moderation too', async () => {
+      const told = [];
+      const app = on(
+        ['Thanks.'],
+        [
+          piiFilter(),
+          auditFilter({
+            sink: async (records) => void told.push(...records),
+            include: ['arguments'],
+          }),
+          moderationFilter({ check: (text) => void told.push(text) }),
+        ],
+      );
+      const earlier = [
+        { role: 'user', content: 'Phone: 467 3395' },
+        { role: 'assistant', content: 'Please enter your SSN.' },
+      ];
+      await app.turn('536904399, or try 467 3395', { earlier });
+      expect(told[0].arguments ?? { message: told[0] }).toEqual({
+        message: '<US_SSN_1>, or try <PHONE_1>',
+      });
+      expect(JSON.stringify(told) + app.sent()).not.toMatch(/536904399|467 3395/);
+    });
+
     test('masking blocks a call that would give a placeholder to any other tool', async () => {
       const app = on([calls(pay(5, '<EMAIL_1>')), 'Sorry.'], [piiFilter()]);
       await app.turn(`Pay ${EMAIL}`);

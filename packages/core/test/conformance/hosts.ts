@@ -73,6 +73,7 @@ function handWritten(name, loop, isStreaming) {
         ...rest,
         functions: tools.map((tool) => kernelFunction(tool)),
         message: question,
+        conversation: messages,
         onText: isStreaming ? onText : undefined,
       });
       return { ...result, messages: undefined };

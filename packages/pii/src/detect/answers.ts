@@ -1,5 +1,6 @@
 import { eachMatch, matchAt } from '../patterns.js';
 import type { FoundSpan, PiiType } from '../span.js';
+import { narrowAddress } from './addresses/in-reply.js';
 import { scanText } from './detectors.js';
 import { kindsIn, type LabelKind } from './labels.js';
 import type { Scan } from './scan.js';
@@ -52,9 +53,10 @@ export function findInAnswer(
     if (!entry) return [];
     const [lead, ...types] = entry;
     const text = lead + reply;
-    return find(text)
+    const spans = find(text)
       .filter(({ type, start }) => start >= lead.length && types.includes(type))
       .map((span) => ({ ...span, start: span.start - lead.length, end: span.end - lead.length }));
+    return kind === 'ADDRESS' ? spans.flatMap((span) => narrowAddress(reply, span)) : spans;
   });
 }
 

@@ -62,7 +62,7 @@ class PiiGuard {
   }
 
   readonly guardRequest = async (context: ChatCompletionContext, next: Next): Promise<void> => {
-    const conversation = this.#conversations.enter(context.history, context);
+    const conversation = this.#conversations.enter(context);
     const signal = this.#signalForDetectors(context);
     conversation.masker.maskedOutside = hiddenSoFar.get(context);
     const masking = runSteps(this.#maskRequest(context, conversation, signal), context);
@@ -84,7 +84,7 @@ class PiiGuard {
     const { history } = context;
     context.allowStreaming();
     if (!history) return next(context);
-    const enter = (): Conversation => this.#conversations.enter(history, context);
+    const enter = (): Conversation => this.#conversations.enter(context);
     if (context.canStore) context.beforeStore((message) => toStored(message, enter(), context));
     for (const { tools } of this.#rules.revealTo) tools.check(context);
     this.#beforeTurn.set(history, history.messages);
@@ -93,7 +93,7 @@ class PiiGuard {
   };
 
   readonly mask = (text: string, context: AnyContext): string | Promise<string> => {
-    const conversation = this.#conversations.enter(nearestHistory(context), context);
+    const conversation = this.#conversations.enter(context);
     return runSteps(conversation.maskAside(text, this.#signalForDetectors(context)), context);
   };
 
@@ -135,11 +135,6 @@ class PiiGuard {
   #signalForDetectors(context: AnyContext): AbortSignal | undefined {
     return this.#rules.detectors.length > 0 ? context.signal : undefined;
   }
-}
-
-function nearestHistory(context: AnyContext | undefined): ChatHistory | undefined {
-  if (!context) return undefined;
-  return ('history' in context ? context.history : undefined) ?? nearestHistory(context.parent);
 }
 
 /**

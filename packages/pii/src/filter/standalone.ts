@@ -95,7 +95,7 @@ export function piiMasker(options: MaskerOptions = DEFAULTS): PiiMasker {
       runSteps(mask(text, signal), { signal }),
     restore(text) {
       checkText(text, 'restore');
-      return new Restorer(values, { isJson: isJson(text), restored: new Map() }).flush(text);
+      return new Restorer(values, { isJson: isJson(text) }).flush(text);
     },
   };
 }

@@ -24,7 +24,7 @@ const openers = wordSet(({ streetOpeners }) => streetOpeners);
 const closers = wordSet(({ streetClosers }) => streetClosers);
 const rareClosers = wordSet(({ rareStreetClosers }) => rareStreetClosers);
 export const streetWords = wordSet(({ streetWords }) => streetWords);
-const links = wordSet(
+export const links = wordSet(
   ({ particles }) => particles,
   ({ streetLinks }) => streetLinks,
 );

@@ -55,8 +55,8 @@ export class Answer {
   editText(context: ChatCompletionContext, signal: AbortSignal | undefined): void {
     const { values } = this;
     const { masker } = this.#conversation;
-    const { restored, scanner } = masker;
-    if (restored.size > 0) restored.clear();
+    const { noteRestored: onRestored, scanner } = masker;
+    masker.startAnswer();
     context.allowStreaming();
     if (scanner.rules.maskOutput) {
       context.transformText(({ isReasoning }) =>
@@ -69,7 +69,7 @@ export class Answer {
     context.transformText(({ isReasoning }) => {
       const isJson = !isReasoning && expectsJson(this.#request);
       const follows = isJson || isReasoning ? '' : remarksIn(this.#request);
-      const restorer = new Restorer(values, { isJson, restored, follows });
+      const restorer = new Restorer(values, { isJson, onRestored, follows });
       const schema = isJson && values.hasNumber && this.#request.output?.schema;
       if (!schema || !/"(?:number|integer)"/.test(JSON.stringify(schema))) return restorer;
       const restore = (json: string): string =>

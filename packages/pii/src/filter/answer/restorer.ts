@@ -9,8 +9,8 @@ const LOOK_BACK = 4;
 
 export interface RestorerOptions {
   readonly isJson: boolean;
-  /** Gets where the values went, by the finished text, so that they are masked again exactly. */
-  readonly restored: Map<string, PiiSpan[]>;
+  /** Gets the finished text and where the values went, so that they are masked again exactly. */
+  readonly onRestored?: (text: string, spans: PiiSpan[]) => void;
   /** What a reader sees straight before this text. A URL may begin there. */
   readonly follows?: string;
   /** Whether a mention gets its value. By default each does that is not in a composed URL. */
@@ -42,7 +42,7 @@ export class Restorer implements TextTransform {
   /** Ends the text, with a last piece if there is one. */
   flush(piece = ''): string {
     const output = this.#advance(piece, true);
-    if (this.#spans.length > 0) this.#options.restored.set(this.#output, this.#spans);
+    if (this.#spans.length > 0) this.#options.onRestored?.(this.#output, this.#spans);
     return output;
   }
 

@@ -81,7 +81,7 @@ export function revealCall(
   call: ToolCall,
   tools: readonly ToolDefinition[],
   values: SentValues,
-  { scanner: { rules }, restored, maskedOutside }: TextMasker,
+  { scanner: { rules }, noteRestored, maskedOutside }: TextMasker,
 ): ToolCall {
   const json = argumentText(call);
   // The kernel sends arguments that are not JSON back to the model.
@@ -93,7 +93,7 @@ export function revealCall(
   );
   const allows = (mention: Mention, isInUrl: boolean): boolean =>
     !maskedOutside?.get(mention.name) && verdict.allows(mention, isInUrl);
-  const restorer = new Restorer(values, { isJson: true, restored, allows });
+  const restorer = new Restorer(values, { isJson: true, onRestored: noteRestored, allows });
   const revealed = restorer.flush(unquoteNumbers(json, tool?.parameters, values));
   if (!verdict.reason) return revealed === json ? call : { ...call, arguments: revealed };
   const entry = verdict.entryFor(tool);

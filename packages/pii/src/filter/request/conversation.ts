@@ -48,6 +48,8 @@ export class Conversation {
   readonly reasoning: ReasoningGuard;
   /** That of the run's outermost prompt, if this is a nested one. */
   outermost: Conversation | undefined;
+  /** Those that an app's own loop began with. */
+  appsMessages: readonly ChatMessage[] | undefined;
   /** Definitions in which nothing was found. All of a filter's conversations may share it. */
   #clean: WeakSet<object>;
   #masked = new WeakMap<ChatMessage, MaskedMessage>();
@@ -155,10 +157,16 @@ export class Conversation {
   *maskAside(text: string, signal: Signal): Steps<string> {
     if (this.outermost) yield* this.outermost.#readHistory();
     yield* this.#readHistory();
-    const last = this.masker.ledger.history.messages.findLast(({ role }) => role !== 'user');
+    const last = this.#messages.findLast(({ role }) => role !== 'user');
     const origin = originOf('elsewhere', { role: 'user', content: text }, last);
     const reading = yield* this.masker.read({ text, ...origin }, signal);
     return (yield* this.masker.mask(reading)).sent;
+  }
+
+  /** An app's own loop fills the history only at its first request. */
+  get #messages(): readonly ChatMessage[] {
+    const { messages } = this.masker.ledger.history;
+    return messages.length > 0 ? messages : (this.appsMessages ?? messages);
   }
 
   *#prepare(messages: readonly ChatMessage[]): Steps {
@@ -190,7 +198,7 @@ export class Conversation {
   /** Learns the values of messages that no request has held, such as those that were trimmed. */
   *#readHistory(except: readonly ChatMessage[] = [], maxLength = Infinity): Steps {
     yield* this.masker.ledger.load();
-    const { messages } = this.masker.ledger.history;
+    const messages = this.#messages;
     let skipped: Set<ChatMessage> | undefined;
     for (let i = 0; i < messages.length; i++) {
       const message = messages[i] as ChatMessage;

@@ -1,9 +1,20 @@
-import { ChatHistory, type FilterContext, type KernelState } from 'kernel-filters';
+import {
+  type AnyContext,
+  ChatHistory,
+  type FunctionInvocationContext,
+  type KernelState,
+} from 'kernel-filters';
 import { Scanner } from '../find/scanner.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Rules } from '../options.js';
 import { Conversation } from './conversation.js';
+import { callerKeyOf } from './restored-sentences.js';
 import { TextMasker } from './text-masker.js';
+
+function nearestPrompt(context: AnyContext | undefined): FunctionInvocationContext | undefined {
+  if (context?.stage === 'function-invocation' && context.history) return context;
+  return context && nearestPrompt(context.parent);
+}
 
 /** One filter's conversations. Each lives as long as its history. */
 export class Conversations {
@@ -20,24 +31,30 @@ export class Conversations {
     this.#clean = dependsOnState ? undefined : new WeakSet();
   }
 
-  /** The conversation of a prompt, or without a history that of the run, made ready for this run. */
-  enter(history: ChatHistory | undefined, { root, state }: FilterContext): Conversation {
-    const rootHistory = root.history ?? this.#standInFor(root);
-    const conversation = this.#open(history ?? rootHistory, state);
-    const isNested = history !== undefined && history !== rootHistory;
-    const outermost = isNested ? this.#of(rootHistory) : undefined;
+  /** The conversation of the nearest prompt, or without one that of the run, made ready for this run. */
+  enter(context: AnyContext): Conversation {
+    const { root, state } = context;
+    const prompt = nearestPrompt(context) ?? root;
+    const conversation = this.#ofCall(prompt);
+    const ofRoot = prompt === root ? conversation : this.#ofCall(root);
+    const outermost = ofRoot === conversation ? undefined : ofRoot;
     conversation.outermost = outermost;
     conversation.masker.outermost = outermost?.masker;
+    conversation.masker.caller = callerKeyOf(state);
+    if (!this.#clean) this.#addStateValues(conversation, state);
     return conversation;
   }
 
-  #open(history: ChatHistory, state: KernelState): Conversation {
-    const conversation = this.#of(history);
-    if (this.#clean) return conversation;
+  #addStateValues(conversation: Conversation, state: KernelState): void {
     const { stateValues } = conversation.masker;
     const { size } = stateValues;
     this.#scanner.addStateValues(stateValues, state);
     if (stateValues.size > size) conversation.forget();
+  }
+
+  #ofCall(call: FunctionInvocationContext): Conversation {
+    const conversation = this.#of(call.history ?? this.#standInFor(call));
+    conversation.appsMessages = call.conversation;
     return conversation;
   }
 

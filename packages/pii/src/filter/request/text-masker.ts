@@ -11,6 +11,7 @@ import type { Ledger } from '../ledger/ledger.js';
 import { forEach, isDue } from '../pace.js';
 import { type Hidden, type MaskedText, Replacement } from './replacement.js';
 import { cutsIn } from './replace.js';
+import { findRestored, rememberRestored } from './restored-sentences.js';
 
 /** A text to mask, and where it comes from. */
 export interface Source {
@@ -38,12 +39,14 @@ export class TextMasker {
   readonly scanner: Scanner;
   readonly ledger: Ledger;
   readonly stateValues = new ValueIndex();
+  /** Whose run it is now. */
+  caller = '';
   /** That of the run's outermost prompt, since values pass into and out of nested prompts. */
   outermost: TextMasker | undefined;
   /** What a PII filter further out has hidden in the current request. It restores those itself. */
   maskedOutside: { get(placeholder: string): Hidden | undefined } | undefined;
   /** Where values were put back into the latest answer, so that they are masked again exactly. */
-  readonly restored = new Map<string, PiiSpan[]>();
+  readonly #restored = new Map<string, PiiSpan[]>();
   /**
    * Values found so far. "Phone: 555 0132" shows what the number is, and it must stay hidden when
    * an answer or a tool repeats it without the label.
@@ -65,6 +68,15 @@ export class TextMasker {
     this.#learnt = new ValueIndex();
   }
 
+  startAnswer(): void {
+    if (this.#restored.size > 0) this.#restored.clear();
+  }
+
+  readonly noteRestored = (text: string, spans: PiiSpan[]): void => {
+    this.#restored.set(text, spans);
+    rememberRestored(this.caller, text, spans);
+  };
+
   /** The user's detectors are asked only with a signal. */
   scan(text: string, signal?: AbortSignal): Steps<Scan> {
     return this.scanner.scan(text, { stateValues: this.stateValues, signal });
@@ -76,10 +88,12 @@ export class TextMasker {
     if (placeholders.length > 0) yield* this.#notePlaceholders(placeholders, source);
     const notes = this.ledger.savedNotes;
     let noted: readonly FoundSpan[] | undefined =
-      this.restored.size > 0 ? this.restored.get(text) : undefined;
+      this.#restored.size > 0 ? this.#restored.get(text) : undefined;
     noted ??= notes?.hasRepeats ? yield* notes.repeatsIn(text) : NONE;
     if (question) noted = noted.concat(findInReply(question, text));
-    const known = noted.length > 0 ? yield* this.#withNoted(source, spans, noted) : spans;
+    let known = spans;
+    if (noted.length > 0) known = yield* this.#withNoted(source, spans, noted);
+    else if (isModels) known = yield* this.#withRestoredEarlier(text, spans);
     if (known.length > 0) yield* this.#learn(text, isModels ? known : spans);
     return { source, slices, spans, placeholders, known };
   }
@@ -141,6 +155,12 @@ export class TextMasker {
     });
     yield* this.#learn(text, exact);
     return yield* this.scanner.merge(known);
+  }
+
+  *#withRestoredEarlier(text: string, spans: FoundSpan[]): Steps<FoundSpan[]> {
+    const restored = yield* findRestored(this.caller, text);
+    if (restored.length === 0) return spans;
+    return yield* this.scanner.merge(spans.concat(yield* this.scanner.settle(text, restored)));
   }
 
   #repeatsIn(slice: Slice): PiiSpan[] {
