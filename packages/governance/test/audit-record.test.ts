@@ -132,6 +132,15 @@ inBothModes('an audit record', (mode) => {
     ]);
   });
 
+  test('has the arguments as an object, whichever way the call was refused', async () => {
+    const deny = ['orders-refund', { name: 'orders-status', when: () => true }];
+    const script = callsThenDone(refund('1'), status('2'), { name: 'x', arguments: { id: '3' } });
+    const { kernel, outcomes } = audited(script, [policyFilter({ deny })], EVERYTHING);
+    await mode.chat(kernel, 'Go');
+    const ids = outcomes().map((record) => record.arguments.id);
+    expect(ids).toEqual(['1', '2', '3', undefined]);
+  });
+
   test.each([hide, async (text) => (await sleep(1), hide(text))])(
     'masks its content, unless it is asked for raw',
     async (mask) => {

@@ -32,6 +32,11 @@ export class CallState {
     this.around = around;
   }
 
+  /** Absent for a tool that the model made up. */
+  get functionName(): string | undefined {
+    return this.#identity.function;
+  }
+
   newDraft(type: AuditRecord['type']): Draft {
     const event = newEvent(type);
     const identity = this.#identity;

@@ -1,6 +1,12 @@
 import { subtle } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type AnyContext, type JsonValue, toRecordedValue } from 'kernel-filters';
+import {
+  type AnyContext,
+  type JsonValue,
+  parseExactJson,
+  type ToolCall,
+  toRecordedValue,
+} from 'kernel-filters';
 import { andThen, type Later } from '../later.js';
 
 export type AuditContent = 'arguments' | 'result' | 'reason';
@@ -43,6 +49,13 @@ export class Content {
   argumentsOf(context: AnyContext): Later<JsonValue | undefined> {
     if (!this.#included.has('arguments')) return undefined;
     return this.of('arguments', context.arguments, context);
+  }
+
+  /** An object, as for a call that ran, unless the model's text is not JSON. */
+  argumentsOfRefused(call: ToolCall, context: AnyContext): Later<JsonValue | undefined> {
+    if (!this.#included.has('arguments')) return undefined;
+    const parsed = parseExactJson(call.arguments);
+    return this.of('arguments', 'value' in parsed ? parsed.value : call.arguments, context);
   }
 
   /** A filter's reason and an error's message may quote arguments. */

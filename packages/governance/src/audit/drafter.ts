@@ -150,14 +150,14 @@ export class Drafter {
 
   refused(call: CallState, refusal: RefusedToolCall): Draft {
     const { toolCall, outcome, reason, blockedBy, parent } = refusal;
-    const name = outcome === 'blocked' && parent.kernel.findFunction(toolCall.name)?.fullName;
+    const name = outcome === 'blocked' && call.functionName;
     const rule = name ? call.around?.toolRules?.get(name) : undefined;
     const draft = this.#draft('outcome', call, parent, rule ? [rule] : []);
     draft.outcome = outcome;
     draft.ran = false;
     draft.blockedBy = toShortText(blockedBy);
     draft.reason = this.#content.reason(reason, parent);
-    draft.arguments = this.#content.of('arguments', toolCall.arguments, parent);
+    draft.arguments = this.#content.argumentsOfRefused(toolCall, parent);
     return draft;
   }
 
