@@ -129,11 +129,12 @@ export type {
   ToolChoice,
   ToolDefinition,
 } from './data/model.js';
+export { toLegalName } from './data/names.js';
 export { estimatePartTokens } from './data/part-tokens.js';
 export { type Schema, type SchemaIssue, withJsonSchema } from './data/schema.js';
 export { finishSteps, runSteps, type Steps } from './data/steps.js';
 export { addUsage, subtractUsage, type Usage } from './data/usage.js';
-export { toJsonData, valueToText } from './data/value-text.js';
+export { textIfAny, toJsonData, valueToText } from './data/value-text.js';
 export { type RecordingOptions, toRecordedValue } from './data/recorded-value.js';
 export { compileWildcard } from './data/wildcard.js';
 export { Kernel, type KernelOptions, type Plugin, type PluginOptions } from './kernel/kernel.js';

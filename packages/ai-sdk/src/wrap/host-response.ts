@@ -11,6 +11,7 @@ import {
   parseExactJson,
   textOf,
   type ToolCall,
+  toLegalName,
 } from 'kernel-filters';
 import { type SdkAssistantPart, toAssistantMessage } from '../mapping/assistant-message.js';
 import { fieldsOf, type WithOptions } from '../mapping/provider-data.js';
@@ -37,17 +38,13 @@ function isStoredFormOf(text: string, stored: string): boolean {
   return !('value' in parsed && isRecord(parsed.value));
 }
 
-/** The kernel replaces the characters that providers refuse in a name. */
-const isStoredNameOf = (name: string, stored: string): boolean =>
-  stored === name || stored === name.replace(/[^\w-]/g, '_');
-
 /** A call that no filter changed is the provider's own, so that the AI SDK can report or repair it. */
 function toSdkCall(
   call: ToolCall,
   given: LanguageModelV4ToolCall | undefined,
   origin: string,
 ): LanguageModelV4ToolCall {
-  const isSameTool = given !== undefined && isStoredNameOf(given.toolName, call.name);
+  const isSameTool = given !== undefined && toLegalName(given.toolName) === call.name;
   if (isSameTool && isStoredFormOf(given.input, call.arguments)) {
     return given.toolCallId === call.id ? given : { ...given, toolCallId: call.id };
   }

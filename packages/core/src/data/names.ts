@@ -18,7 +18,11 @@ export function checkName(name: unknown, what: string): void {
   );
 }
 
-/** A name that a model made up, in a form that servers accept in a history. */
+/**
+ * A name that a model made up, in a form that servers accept in a history.
+ *
+ * @example toLegalName('orders refund'); // 'orders_refund'
+ */
 export function toLegalName(name: string | undefined): string {
   if (isLegalName(name)) return name;
   const start = String(name ?? '').slice(0, MAX_NAME_LENGTH);

@@ -131,7 +131,11 @@ export function valueToText(value: unknown): string {
   return JSON.stringify(toJsonData(value)) ?? '';
 }
 
-/** Nothing for a value without a JSON form. */
+/**
+ * Like `valueToText`, but gives nothing for a value without a JSON form.
+ *
+ * @example const text = textIfAny(context.result.value) ?? '';
+ */
 export function textIfAny(value: unknown): string | undefined {
   try {
     return valueToText(value);

@@ -8,9 +8,10 @@ import {
   type Next,
   optionRule,
   runSteps,
+  textIfAny,
 } from 'kernel-filters';
 import { Labels } from '../labels.js';
-import { type Frame, textOrNothing } from '../tracking/frame.js';
+import type { Frame } from '../tracking/frame.js';
 import { Tracker, trackerOf, watchCall } from '../tracking/tracker.js';
 import { AllowedHosts, HOSTS_RULE } from './allowed-hosts.js';
 import { Answer } from './answer.js';
@@ -99,7 +100,7 @@ export function linkFilter(options: LinkOptions = {}): Filter {
     if (!answer || context.status === 'blocked') return;
     const call = calls.get(context);
     // The result is not in the history yet, where its label would make it a source.
-    call?.offerResult(context, textOrNothing(context.result.value), call.sources);
+    call?.offerResult(context, textIfAny(context.result.value) ?? '', call.sources);
     const value = await runSteps(answer.clean(context.result.value, call), context);
     if (value !== context.result.value) context.result = { ...context.result, value };
   }

@@ -5,22 +5,13 @@ import {
   type Kernel,
   type KernelFunction,
   type ToolCall,
-  valueToText,
+  textIfAny,
 } from 'kernel-filters';
 import type { ToolLabel } from '../labels.js';
 import { hasMark } from '../marks.js';
 import { Sources } from '../sources/sources.js';
 import type { Conversation } from './conversation.js';
 import type { Question } from './prompt-texts.js';
-
-/** A value that has no text cannot be written into a prompt either. */
-export function textOrNothing(value: unknown): string {
-  try {
-    return valueToText(value);
-  } catch {
-    return '';
-  }
-}
 
 /**
  * What has been read around one function invocation, and inside it. It does not keep the context:
@@ -153,7 +144,7 @@ export class Frame {
     if (!label.trusted && !label.vouches) return;
     if (this.conversation || this.source !== undefined || hasMark(text)) return;
     const isSuspect = this.chosenAfter !== undefined;
-    const suspectArguments = isSuspect ? textOrNothing(context.arguments) : undefined;
+    const suspectArguments = isSuspect ? (textIfAny(context.arguments) ?? '') : undefined;
     // Arguments that have no text could not be told from their echo.
     if (suspectArguments === '') return;
     sources.addResult({ label, fn, texts: [text], suspectArguments });

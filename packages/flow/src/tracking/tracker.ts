@@ -8,11 +8,12 @@ import {
   type FunctionInvocationContext,
   KernelError,
   type Next,
+  textIfAny,
 } from 'kernel-filters';
 import { noteProvenance } from 'kernel-filters/governance';
 import { hasMark } from '../marks.js';
 import { Conversation, MARKED, type Settings } from './conversation.js';
-import { Frame, textOrNothing } from './frame.js';
+import { Frame } from './frame.js';
 
 const trackers = new WeakMap<FunctionInvocationContext, Tracker>();
 
@@ -157,7 +158,7 @@ function passUp(context: FunctionInvocationContext, frame: Frame, value: unknown
   // The result of a model's call is read from the history, as the filters left it.
   const isMessage = frame.origin === 'model';
   if (isMessage && !(label.private && parent.isNested)) return;
-  const text = textOrNothing(value);
+  const text = textIfAny(value) ?? '';
   if (label.private && text) {
     for (const receiver of isMessage ? parent.around : frame.around) receiver.notePrivate(text);
   }

@@ -39,10 +39,10 @@ function toHeaders(given: RequestInit['headers']): Record<string, string> {
 }
 
 /** Making a `Request` is most of what `fetch` costs, so only an unusual call goes through one. */
-export function toPlainRequest(
+export async function toPlainRequest(
   input: string | URL | Request,
   init: RequestInit = {},
-): PlainRequest | Promise<PlainRequest> {
+): Promise<PlainRequest> {
   const { method = 'GET', body, signal, redirect } = init;
   const isPlainBody = body == null || typeof body === 'string' || body instanceof Uint8Array;
   if (!isAddress(input) || !isPlainBody) return throughRequest(input, init);
