@@ -36,7 +36,7 @@ export function restrictedListFilter({ tools, symbols }: Restrictions): Filter {
     async onFunctionInvocation(context, next) {
       context.allowStreaming();
       trading.check(context); // throws if a name in `tools` matches no function
-      if (trading.matches(context.function.fullName) && !mayTrade(context.arguments.symbol)) {
+      if (trading.matches(context.function) && !mayTrade(context.arguments.symbol)) {
         return context.block('That symbol is malformed, or on the restricted list.');
       }
       await next(context);

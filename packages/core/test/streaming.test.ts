@@ -220,6 +220,21 @@ test.each([
   await expect(kernel.chatStream('hi')[Symbol.asyncIterator]().next()).rejects.toMatchObject(error);
 });
 
+test.each([
+  ['a transform in place of its factory', { push: (text) => text }],
+  ['a function of the text', (text) => `${text}!`],
+  ['a transform without push', () => ({ flush: () => '!' })],
+])('transformText refuses %s, and names the filter', async (_, given) => {
+  const { kernel } = setup(() => 'secret');
+  kernel.filters.push(function notice(context, next) {
+    context.transformText(given);
+    return next();
+  });
+  const error = coded('invalid-context', '"notice" must give transformText');
+  await expect(kernel.chat('hi')).rejects.toMatchObject(error);
+  await expect(kernel.chatStream('hi').result).rejects.toMatchObject(error);
+});
+
 test('transformText after next throws, since it would change nothing', async () => {
   const { kernel } = setup();
   kernel.filters.push((context, next) => next().then(() => context.transformText(maskKeys)));

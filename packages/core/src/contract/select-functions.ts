@@ -8,8 +8,8 @@ import type { KernelFunction } from './function.js';
 export type FunctionPattern = string | { readonly name: string; readonly optional?: boolean };
 
 export interface FunctionSelector {
-  /** Whether a pattern matches this full name. */
-  matches(fullName: string): boolean;
+  /** Whether a pattern matches this function, or this full name. */
+  matches(fn: KernelFunction | string): boolean;
   /**
    * Throws if a pattern that is not optional matches no function, so that a typo cannot switch a
    * guard off. It costs one look-up while the kernel's functions stay the same.
@@ -21,6 +21,13 @@ export interface FunctionSelector {
 }
 
 const RULES = { names: optionRule.required(optionRule.arrayOf(optionRule.functionPattern)) };
+
+/** Anything else would match nothing, and so switch the guard off. */
+function fullNameOf(fn: KernelFunction | string): string {
+  const fullName = typeof fn === 'string' ? fn : fn?.fullName;
+  if (typeof fullName === 'string') return fullName;
+  throw new KernelError('invalid-arguments', 'matches() takes context.function, or a full name.');
+}
 
 /**
  * Compiles the function names that a filter was given. `option` names them in errors.
@@ -38,7 +45,10 @@ export function selectFunctions(
   });
   const checked = new WeakSet<readonly KernelFunction[]>();
   return {
-    matches: (fullName) => compiled.some(({ test }) => test(fullName)),
+    matches(fn) {
+      const fullName = fullNameOf(fn);
+      return compiled.some(({ test }) => test(fullName));
+    },
     check({ kernel: { functions }, function: current }) {
       if (checked.has(functions)) return;
       const names = functions.map((fn) => fn.fullName);

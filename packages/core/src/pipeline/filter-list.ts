@@ -115,7 +115,7 @@ export class FilterView<Item> implements FilterList<Item> {
     if (!stage || servesStage(given, stage)) return { given, filter: given };
     const method = STAGE_METHODS[stage];
     if (typeof given !== 'function') {
-      const message = `This list takes a function or an object with ${method}. Use kernel.filters.`;
+      const message = `This list takes a function or an object with ${method}. Use kernel.filters, or in a container the token FILTER.`;
       throw new KernelError('invalid-filter', message);
     }
     return { given, filter: { name: given.name, [method]: given } as Filter };

@@ -29,6 +29,8 @@ export interface Editing {
   end(piece: string, kind: TextKind): Text;
 }
 
+export const NOT_A_TRANSFORM = 'must give transformText() a function that returns { push, flush? }';
+
 const UNEDITED: Editing = { push: (piece) => piece, end: (piece) => piece };
 
 /**
@@ -84,10 +86,14 @@ export class TextEditor {
     let transform: TextTransform;
     try {
       transform = this.#create({ isReasoning });
-      this.#keepsReasoning = transform.keepsReasoning === true;
     } catch (error) {
       throw this.#fail(error);
     }
+    if (!hasMethod(transform, 'push')) {
+      const message = `The filter "${this.#frame.layer.name}" ${NOT_A_TRANSFORM}.`;
+      throw this.#fail(new KernelError('invalid-context', message));
+    }
+    this.#keepsReasoning = transform.keepsReasoning === true;
     const push = (piece: string): Text => piece && this.#call(transform, 'push', piece);
     const flush = (): Text => (transform.flush ? this.#call(transform, 'flush', '') : '');
     const editing: Editing = {

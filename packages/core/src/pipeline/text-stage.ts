@@ -8,7 +8,7 @@ import { checkOptions, optionRule } from '../data/check-options.js';
 import { KernelError } from '../data/errors.js';
 import { BaseStage } from './base-stage.js';
 import type { Frame } from './frame.js';
-import { TextEditor, type TransformHost } from './text-editor.js';
+import { NOT_A_TRANSFORM, TextEditor, type TransformHost } from './text-editor.js';
 
 const TRANSFORM_RULES = { answerOnly: optionRule.boolean };
 
@@ -41,6 +41,7 @@ export abstract class TextStage extends BaseStage implements StreamControls, Tra
   transformText(create: CreateTransform, options?: TransformOptions): void {
     const { frame } = this;
     if (!frame || frame.calledNext) throw this.misuse('called transformText() after next()');
+    if (typeof create !== 'function') throw this.misuse(NOT_A_TRANSFORM);
     if (options) checkOptions('transformText', options, TRANSFORM_RULES);
     (frame.editors ??= []).push(new TextEditor(this, frame, create, options?.answerOnly === true));
     this.allowStreaming();
@@ -94,7 +95,7 @@ export abstract class TextStage extends BaseStage implements StreamControls, Tra
     return new KernelError(
       'already-streamed',
       `Text has reached the caller, so the filter "${name}" cannot ${action}. ` +
-        'Check context.hasStreamed, or leave out allowStreaming().',
+        'Check context.hasStreamed, or leave out allowStreaming(). To edit text as it flows, use transformText().',
     );
   }
 }
