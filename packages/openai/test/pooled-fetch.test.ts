@@ -1,12 +1,15 @@
-import { once } from 'node:events';
+import { randomBytes } from 'node:crypto';
+import { getEventListeners, once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { brotliCompressSync, constants, createGzip, deflateSync, gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { OpenAIChat, pooledFetch } from 'kernel-filters/openai';
-import { getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { Agent, getGlobalDispatcher, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { Agent as AgentV6 } from 'undici-v6';
 import { ask, chunk, clientOf, failureOf, SDKS, sse, until } from './wire.js';
 
 const cleanUps = [];
@@ -89,24 +92,94 @@ test('reuses its connections', async () => {
   expect(new Set(seen.map(({ port }) => port)).size).toBeLessThan(4);
 });
 
-test('a reader that waits holds the server back, and cancelling closes the connection', async () => {
-  let written = 0;
-  let isClosed = false;
-  const block = Buffer.alloc(2 ** 16);
-  const { url } = await listen((response) => {
-    response.on('close', () => (isClosed = true));
-    function write(error) {
-      written += block.length;
-      if (!error) response.write(block, write);
-    }
-    write();
+describe.each([
+  [7, Agent],
+  [6, AgentV6],
+])('on a dispatcher of undici %i', (_, Dispatcher) => {
+  const ENCODERS = { identity: (bytes) => bytes, gzip: gzipSync };
+
+  function fetchFrom(url, signal) {
+    const dispatcher = new Dispatcher();
+    cleanUps.push(() => dispatcher.destroy());
+    return fetch(url, { dispatcher, signal });
+  }
+
+  test.each(['identity', 'gzip'])(
+    'a reader that waits holds the server back, and cancelling closes the connection: %s',
+    async (encoding) => {
+      let written = 0;
+      let isClosed = false;
+      const block = ENCODERS[encoding](randomBytes(2 ** 16));
+      const { url } = await listen((response) => {
+        response
+          .writeHead(200, { 'content-encoding': encoding })
+          .on('close', () => (isClosed = true));
+        function write(error) {
+          written += block.length;
+          if (!error) response.write(block, write);
+        }
+        write();
+      });
+      const reader = (await fetchFrom(url)).body.getReader();
+      await reader.read();
+      await sleep(300);
+      expect(written).toBeLessThan(2 ** 25);
+      await reader.cancel();
+      await until(() => isClosed);
+    },
+  );
+
+  test('a body arrives whole, however it is sent and read, and leaves no listener', async () => {
+    let respond;
+    const { url } = await listen((response) => respond(response));
+    const { signal } = new AbortController();
+    const exchanges = fc.record({
+      size: fc.constantFrom(0, 1, 2 ** 16 - 1, 2 ** 16, 2 ** 16 + 1, 2 ** 20),
+      pieceSize: fc.integer({ min: 1000, max: 200_000 }),
+      encoding: fc.constantFrom('identity', 'gzip'),
+      connection: fc.constantFrom('keep-alive', 'close'),
+      waitMs: fc.constantFrom(0, 10),
+    });
+    const arrivesWhole = async ({ size, pieceSize, encoding, connection, waitMs }) => {
+      const body = randomBytes(size);
+      const sent = ENCODERS[encoding](body);
+      respond = (response) => {
+        response.writeEarlyHints({ link: '</a.css>; rel=preload' });
+        response.writeHead(200, { 'content-encoding': encoding, connection });
+        for (let at = 0; at < sent.length; at += pieceSize)
+          response.write(sent.subarray(at, at + pieceSize));
+        response.end();
+      };
+      const response = await fetchFrom(url, signal);
+      await sleep(waitMs);
+      expect((await buffer(response.body)).equals(body)).toBe(true);
+    };
+    await fc.assert(fc.asyncProperty(exchanges, arrivesWhole), { numRuns: 40, seed: 1 });
+    expect(getEventListeners(signal, 'abort')).toEqual([]);
   });
-  const reader = (await fetch(url)).body.getReader();
-  await reader.read();
-  await sleep(300);
-  expect(written).toBeLessThan(2 ** 25);
-  await reader.cancel();
-  await until(() => isClosed);
+
+  test.each(['identity', 'gzip'])(
+    'a connection that is lost mid-body is an error: %s',
+    async (encoding) => {
+      const { url } = await listen((response) => {
+        const half = ENCODERS[encoding](randomBytes(1000)).subarray(0, 500);
+        response
+          .writeHead(200, { 'content-encoding': encoding })
+          .write(half, () => response.destroy());
+      });
+      await expect(fetchFrom(url).then((response) => response.text())).rejects.toThrow('closed');
+    },
+  );
+
+  test('bytes after the end of a compressed body do not keep the connection', async () => {
+    let isClosed = false;
+    const { url } = await listen((response) => {
+      response.writeHead(200, { 'content-encoding': 'br' }).on('close', () => (isClosed = true));
+      response.write(Buffer.concat([brotliCompressSync('Hi'), Buffer.from('more')]));
+    });
+    expect(await (await fetchFrom(url)).text()).toBe('Hi');
+    await until(() => isClosed);
+  });
 });
 
 describe('compression', () => {

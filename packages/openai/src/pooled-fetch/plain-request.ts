@@ -1,4 +1,4 @@
-/** A request in the terms of undici's `request`. Its body can be sent again after a redirect. */
+/** A request in the terms of undici's `dispatch`. Its body can be sent again after a redirect. */
 export interface PlainRequest {
   readonly url: URL;
   readonly method: string;

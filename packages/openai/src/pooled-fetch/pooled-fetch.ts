@@ -18,7 +18,7 @@ const RULES = {
 };
 
 /**
- * A `fetch` on undici's `request`, which takes much less CPU than Node's own. It loads undici at its
+ * A `fetch` on undici's connections, which takes much less CPU than Node's own. It loads undici at its
  * first request.
  *
  * @example const client = new OpenAI({ fetch: pooledFetch() });

@@ -1,5 +1,5 @@
-import type { Dispatcher } from 'undici';
 import { type ChunkReader, TAKE_READER } from '../http/chunk-reader.js';
+import type { Head } from './exchange.js';
 import { toWebStream } from './response-body.js';
 
 /** What the request knows of a response. */
@@ -7,8 +7,6 @@ export interface Source {
   readonly url: string;
   readonly isRedirected: boolean;
 }
-
-type Head = Pick<Dispatcher.ResponseData, 'statusCode' | 'statusText' | 'headers'>;
 
 function toHeaders(given: Head['headers']): Headers {
   const headers = new Headers();
@@ -38,9 +36,9 @@ export class PooledResponse {
   #standard: Response | undefined;
 
   constructor(head: Head, source: Source, reader: ChunkReader | undefined) {
-    this.status = head.statusCode;
+    this.status = head.status;
     this.statusText = head.statusText;
-    this.ok = head.statusCode >= 200 && head.statusCode < 300;
+    this.ok = head.status >= 200 && head.status < 300;
     this.#source = source;
     this.#head = head;
     this.#reader = reader;

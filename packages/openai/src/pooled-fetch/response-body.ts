@@ -1,7 +1,82 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
+import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import type { Dispatcher } from 'undici';
 import type { ChunkReader } from '../http/chunk-reader.js';
+
+/** Where a body's chunks come from. */
+export interface BodySource {
+  pause(): void;
+  resume(): void;
+  abort(reason: Error): void;
+}
+
+/** Where they go. */
+export interface BodySink {
+  write(chunk: Uint8Array): void;
+  end(): void;
+  fail(error: unknown): void;
+}
+
+/** How much may wait for its reader before the server is held back. */
+const HIGH_WATER_BYTES = 64 * 1024;
+
+/** Holds a body's chunks for their reader. A Node stream would cost a tenth of a tool loop's CPU. */
+class BodyQueue implements BodySink, ChunkReader {
+  readonly #source: BodySource;
+  readonly #chunks: Uint8Array[] = [];
+  #bytes = 0;
+  #isEnded = false;
+  #failure: { readonly error: unknown } | undefined;
+  #wake: (() => void) | undefined;
+
+  constructor(source: BodySource) {
+    this.#source = source;
+  }
+
+  write(chunk: Uint8Array): void {
+    if (this.#failure || chunk.length === 0) return;
+    this.#chunks.push(chunk);
+    this.#bytes += chunk.length;
+    if (this.#bytes >= HIGH_WATER_BYTES) this.#source.pause();
+    this.#wake?.();
+  }
+
+  end(): void {
+    this.#isEnded = true;
+    this.#wake?.();
+  }
+
+  fail(error: unknown): void {
+    if (this.#isEnded) return;
+    this.#failure ??= { error };
+    this.#wake?.();
+  }
+
+  async read(): Promise<{ value?: Uint8Array }> {
+    for (;;) {
+      if (this.#failure) throw this.#failure.error;
+      if (this.#chunks.length > 0) return { value: this.#takeAll() };
+      if (this.#isEnded) return {};
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+  }
+
+  async cancel(): Promise<void> {
+    if (this.#isEnded) return;
+    const reason = new Error('The body was cancelled.');
+    this.fail(reason);
+    this.#source.abort(reason);
+  }
+
+  #takeAll(): Uint8Array {
+    const chunks = this.#chunks.splice(0);
+    const wasPaused = this.#bytes >= HIGH_WATER_BYTES;
+    this.#bytes = 0;
+    if (wasPaused && !this.#isEnded) this.#source.resume();
+    return chunks.length === 1 ? (chunks[0] as Uint8Array) : Buffer.concat(chunks);
+  }
+}
 
 const DECODERS = new Map<string, () => Transform>([
   ['gzip', createUnzip],
@@ -10,42 +85,47 @@ const DECODERS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-const ignore = (): void => {};
-
-/** Drops a body that nobody will read. */
-export function discard({ body }: Dispatcher.ResponseData): void {
-  body.on('error', ignore).destroy();
+/** The two ends of a response's body. */
+export interface Body {
+  readonly sink: BodySink;
+  readonly reader: ChunkReader;
 }
 
-function decompressed({ body, headers }: Dispatcher.ResponseData): Readable {
-  const encoding = headers['content-encoding'];
-  const createDecoder = typeof encoding === 'string' && DECODERS.get(encoding.toLowerCase());
-  // A failure reaches the reader, since `pipeline` destroys the decoder with it.
-  return createDecoder ? pipeline(body, createDecoder(), ignore) : body;
-}
-
-/** Reads the decompressed body. A stream's async iterator would cost more than the rest of this. */
-export function bodyReader(answer: Dispatcher.ResponseData): ChunkReader {
-  const stream = decompressed(answer);
-  let wake = ignore;
-  const onChange = (): void => wake();
-  stream.on('readable', onChange).on('end', onChange).on('error', onChange).on('close', onChange);
-  return {
-    async read() {
-      for (;;) {
-        const value = stream.destroyed ? null : (stream.read() as Uint8Array | null);
-        if (value) return { value };
-        if (stream.readableEnded) return {};
-        if (stream.destroyed) throw stream.errored ?? new Error('The body was cancelled.');
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-      }
+function decompressing(source: BodySource, decoder: Transform): Body {
+  const queue = new BodyQueue({
+    pause: () => decoder.pause(),
+    resume: () => decoder.resume(),
+    abort: (reason) => decoder.destroy(reason),
+  });
+  decoder.on('data', (chunk: Uint8Array) => queue.write(chunk));
+  decoder.on('end', () => {
+    queue.end();
+    if (!decoder.writableEnded) source.abort(new Error('The body goes on after its end.'));
+  });
+  decoder.on('drain', () => source.resume());
+  decoder.on('error', (error) => {
+    queue.fail(error);
+    source.abort(error);
+  });
+  const sink: BodySink = {
+    write(chunk) {
+      if (!decoder.write(chunk)) source.pause();
     },
-    async cancel() {
-      stream.destroy();
+    end: () => decoder.end(),
+    fail(error) {
+      queue.fail(error);
+      decoder.destroy();
     },
   };
+  return { sink, reader: queue };
+}
+
+/** `encoding` is the header `content-encoding`. */
+export function openBody(source: BodySource, encoding: unknown): Body {
+  const createDecoder = typeof encoding === 'string' && DECODERS.get(encoding.toLowerCase());
+  if (createDecoder) return decompressing(source, createDecoder());
+  const queue = new BodyQueue(source);
+  return { sink: queue, reader: queue };
 }
 
 export function toWebStream(reader: ChunkReader): ReadableStream<Uint8Array> {
