@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { ChatHistory, kernelFunction } from 'kernel-filters';
 import { API_KEY } from './secrets.js';
 import { ANN, BOB, call, echo, reload, SSN, setUp, think } from './set-up.js';
@@ -96,6 +97,23 @@ describe.each([false, true])("in an app's own loop (streamed: %s)", (isStreamed)
       const answer = await answerFor('ann');
       expect(answer).toBe('I have 4155550132 and X1234567. Ask me more.');
       expect(await sendBack(keep(answer), 'ann')).toEqual([keep(ANSWER), 'Is <PASSPORT_1> right?']);
+    });
+
+    test('an answer goes back as the model wrote it, whatever stands around its values', async () => {
+      const between = fc.string({
+        unit: fc.constantFrom(' ', '\n', '\r\n', '. ', '!', '?A ', '😀', '\u2028'),
+      });
+      const goesBack = async (parts) => {
+        const written = `${parts[0]} <PHONE_1> ${parts[1]} <PASSPORT_1> ${parts[2]}`;
+        const { kernel } = setUp([call('read'), written], {}, RECORD);
+        const { value } = await turn(kernel, [], 'Details?', { state: { user: 'di' } });
+        expect(value).toContain(RECORD.phone);
+        expect((await sendBack(value, 'di'))[0]).toBe(written);
+      };
+      await fc.assert(fc.asyncProperty(fc.tuple(between, between, between), goesBack), {
+        seed: 1,
+        numRuns: 50,
+      });
     });
 
     test("another user's answer is not masked because it has the same words", async () => {
