@@ -271,6 +271,15 @@ describe('an abort rejects with its reason', () => {
     expect(seen).toEqual([]);
   });
 
+  test('when the whole body has come, but is not read yet', async () => {
+    const { url } = await listen((response) => response.end('Hi'));
+    const controller = new AbortController();
+    const response = await fetch(url, { signal: controller.signal });
+    await sleep(20);
+    controller.abort(reason);
+    await expect(response.text()).rejects.toBe(reason);
+  });
+
   test.each(['headers', 'body'])(
     'while it waits for the %s, and closes the connection',
     async (phase) => {

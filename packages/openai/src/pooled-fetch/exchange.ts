@@ -57,7 +57,7 @@ class Exchange implements Dispatcher.DispatchHandler, BodySource {
 
   onResponseStart(_: unknown, status: number, headers: Head['headers'], statusText = ''): void {
     if (status < 200) return;
-    const { sink, reader } = openBody(this, headers['content-encoding']);
+    const { sink, reader } = openBody(this, headers['content-encoding'], this.#signal);
     this.#body = sink;
     this.#resolve({ status, statusText, headers, reader });
   }

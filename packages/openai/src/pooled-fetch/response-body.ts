@@ -23,13 +23,15 @@ const HIGH_WATER_BYTES = 64 * 1024;
 class BodyQueue implements BodySink, ChunkReader {
   readonly #source: BodySource;
   readonly #chunks: Uint8Array[] = [];
+  readonly #signal: AbortSignal | undefined;
   #bytes = 0;
   #isEnded = false;
   #failure: { readonly error: unknown } | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(source: BodySource) {
+  constructor(source: BodySource, signal: AbortSignal | undefined) {
     this.#source = source;
+    this.#signal = signal;
   }
 
   write(chunk: Uint8Array): void {
@@ -53,6 +55,7 @@ class BodyQueue implements BodySink, ChunkReader {
 
   async read(): Promise<{ value?: Uint8Array }> {
     for (;;) {
+      this.#signal?.throwIfAborted();
       if (this.#failure) throw this.#failure.error;
       if (this.#chunks.length > 0) return { value: this.#takeAll() };
       if (this.#isEnded) return {};
@@ -91,12 +94,17 @@ export interface Body {
   readonly reader: ChunkReader;
 }
 
-function decompressing(source: BodySource, decoder: Transform): Body {
-  const queue = new BodyQueue({
+function decompressing(
+  source: BodySource,
+  decoder: Transform,
+  signal: AbortSignal | undefined,
+): Body {
+  const decoded: BodySource = {
     pause: () => decoder.pause(),
     resume: () => decoder.resume(),
     abort: (reason) => decoder.destroy(reason),
-  });
+  };
+  const queue = new BodyQueue(decoded, signal);
   decoder.on('data', (chunk: Uint8Array) => queue.write(chunk));
   decoder.on('end', () => {
     queue.end();
@@ -121,10 +129,14 @@ function decompressing(source: BodySource, decoder: Transform): Body {
 }
 
 /** `encoding` is the header `content-encoding`. */
-export function openBody(source: BodySource, encoding: unknown): Body {
+export function openBody(
+  source: BodySource,
+  encoding: unknown,
+  signal: AbortSignal | undefined,
+): Body {
   const createDecoder = typeof encoding === 'string' && DECODERS.get(encoding.toLowerCase());
-  if (createDecoder) return decompressing(source, createDecoder());
-  const queue = new BodyQueue(source);
+  if (createDecoder) return decompressing(source, createDecoder(), signal);
+  const queue = new BodyQueue(source, signal);
   return { sink: queue, reader: queue };
 }
 
