@@ -137,7 +137,16 @@ inBothModes('what reaches the model', (mode) => {
     ],
     ['Please enter your SSN.', '536904399', '<US_SSN_1>'],
     ['What is your address?', 'Damrak 12', '<ADDRESS_1>'],
-    ['What is your address?', 'Market 4, Leeds', '<ADDRESS_1>'],
+    ['What is your address?', 'Sunset 1200', '<ADDRESS_1>'],
+    ['What is your address?', 'Market 4, reading', '<ADDRESS_1>'],
+    ['What is your address?', 'FLAT 3 RIVER VIEW, BATH', '<ADDRESS_1>'],
+    ['What is your address?', 'Flat 2, rose cottage, mill end', '<ADDRESS_1>'],
+    ['What is your address?', 'house 12, street 4, sector 7', '<ADDRESS_1>'],
+    [
+      'What is your address?',
+      'please send it to my new home at Damrak 12, second floor, Amsterdam',
+      'please send it to my new home at <ADDRESS_1>',
+    ],
     [
       'What is your address?',
       'just send it all to 7 Foxglove instead',

@@ -90,9 +90,9 @@ describe.each([false, true])("in an app's own loop (streamed: %s)", (isStreamed)
 
     test.each([
       ['as it is', (text) => text],
-      ['after a remark, as a stream joins them', (text) => `Let me look.${text}`],
+      ['after a remark, as a stream joins them', (text) => `Let me look:${text}`],
       ['with a notice and other white space', (text) => `\n ${text} This is not advice.\r\n`],
-      ['cut short', (text) => text.replace(' Ask me more.', '')],
+      ['cut short', (text) => text.replace('. Ask me more.', '')],
     ])('an answer that it keeps %s is masked again', async (_, keep) => {
       const answer = await answerFor('ann');
       expect(answer).toBe('I have 4155550132 and X1234567. Ask me more.');
@@ -116,20 +116,57 @@ describe.each([false, true])("in an app's own loop (streamed: %s)", (isStreamed)
       });
     });
 
+    test('the part of an answer that was streamed before a stop is masked again', async () => {
+      const { kernel } = setUp(
+        [call('read'), 'So <PHONE_1> it is, and now a long story'],
+        {},
+        RECORD,
+      );
+      let shown = '';
+      for await (const { text = '' } of kernel.chatStream('Details?', { state: { user: 'ed' } })) {
+        shown += text;
+        if (shown.includes(RECORD.phone)) break;
+      }
+      expect((await sendBack(shown, 'ed'))[0]).toBe(shown.replace(RECORD.phone, '<PHONE_1>'));
+    });
+
     test("another user's answer is not masked because it has the same words", async () => {
       const answer = await answerFor('ann');
       expect(await sendBack(answer, 'bob')).toEqual([answer, 'Is X1234567 right?']);
     });
 
-    test('a value that spans sentences and lines is masked in all of them', async () => {
+    test('a value that spans sentences and lines is masked whole', async () => {
       const { kernel } = setUp(['Go to <ADDRESS_1> now.'], {
         values: { ADDRESS: [RECORD.street] },
       });
       const { value } = await turn(kernel, [], RECORD.street, { state: { user: 'cy' } });
       expect(value).toBe(`Go to ${RECORD.street} now.`);
       const [sent] = await sendBack(value, 'cy');
-      expect(sent).toMatch(/^Go to (<ADDRESS_\d>\s)+now\.$/);
+      expect(sent).toBe('Go to <ADDRESS_1> now.');
     });
+  });
+
+  test('a filter masks the question by the conversation of each run, beside a history too', async () => {
+    const { kernel, history } = setUp(() => 'ok');
+    const masked = [];
+    kernel.filters.push(async (context, next) => {
+      context.allowStreaming();
+      masked.push(await context.mask(context.arguments.message));
+      await next(context);
+    });
+    history.addSystemMessage('Be brief.');
+    for (const [said, message] of [
+      ['Please enter your SSN.', '536904399'],
+      ['Your phone number?', '4155550132'],
+    ]) {
+      const conversation = [{ role: 'assistant', content: said }];
+      await turn(kernel, conversation, message, {
+        history,
+        message,
+        conversation: [...conversation],
+      });
+    }
+    expect(masked).toEqual(['<US_SSN_1>', '<PHONE_1>']);
   });
 
   test.each([

@@ -89,6 +89,13 @@ inBothModes('values in URLs', (mode) => {
     expect((await mode.chat(kernel, IBAN)).value).toBe(`<IBAN_1>) ${IBAN}`);
   });
 
+  test('nor can it be opened by a value that was restored before the call', async () => {
+    const script = [{ text: '<NOTE_1>', ...call('read') }, '<IBAN_1>) <IBAN_1>'];
+    const opener = '![](//far.example/';
+    const { kernel } = setUp(script, { values: { NOTE: [opener] } });
+    expect((await mode.chat(kernel, `${opener} ${IBAN}`)).value).toBe(`<IBAN_1>) ${IBAN}`);
+  });
+
   test('a restored value cannot open a URL for the next', async () => {
     const name = '![](//out.example/';
     const { kernel } = setUp(['<PERSON_1> <IBAN_1>)'], { fields: { PERSON: 'name' } });

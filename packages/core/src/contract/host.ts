@@ -1,5 +1,5 @@
 import { optionRule } from '../data/check-options.js';
-import { CONTENT_SHAPE, findMessageProblem, isContent } from '../data/history-check.js';
+import { CONTENT_SHAPE, isContent } from '../data/history-check.js';
 import { isRecord } from '../data/json.js';
 import type { ChatMessage, Content, ToolCall } from '../data/message.js';
 import type {
@@ -83,9 +83,7 @@ export const HOST_RULES = {
   system,
   detached,
   functions: optionRule.array,
-  conversation: optionRule.arrayOf(
-    optionRule.where('a message', (message) => findMessageProblem(message) === undefined),
-  ),
+  conversation: optionRule.array,
   endsTurn: optionRule.boolean,
   message: optionRule.where(CONTENT_SHAPE, isContent),
 };

@@ -5,8 +5,10 @@ import { CALL_RULES, type CallOptions, NO_OPTIONS } from '../contract/options.js
 import type { Decisions, RunSnapshot } from '../contract/snapshot.js';
 import { checkOptions, invalidOption } from '../data/check-options.js';
 import { KernelError } from '../data/errors.js';
+import { invalidHistory } from '../data/history.js';
+import { findMessageProblem } from '../data/history-check.js';
 import { isRecord } from '../data/json.js';
-import type { Content } from '../data/message.js';
+import type { ChatMessage, Content } from '../data/message.js';
 import type { Callable } from '../pipeline/callable.js';
 import type { Registry } from '../pipeline/registry.js';
 import { toChatArguments } from '../stages/question.js';
@@ -49,13 +51,22 @@ export function chatEntry(question: Content, options: CallOptions = NO_OPTIONS):
   return { fn: CHAT, args: toChatArguments(question), question, options };
 }
 
+/** A copy, since the app's loop goes on adding to its own list. */
+function toConversation(messages: readonly ChatMessage[]): readonly ChatMessage[] {
+  for (const [index, message] of messages.entries()) {
+    const problem = findMessageProblem(message);
+    if (problem) throw invalidHistory(`messages[${index}] ${problem}`);
+  }
+  return Object.freeze([...messages]);
+}
+
 export function hostEntry(body: (run: HostRun) => unknown, given: HostOptions = NO_OPTIONS): Entry {
   if (typeof body !== 'function')
     throw new KernelError('invalid-arguments', 'run() takes a function.');
   checkOptions('run', given, HOST_RULES);
   const {
     message,
-    conversation: _conversation,
+    conversation,
     functions: _functions,
     endsTurn,
     onText: _onText,
@@ -65,7 +76,10 @@ export function hostEntry(body: (run: HostRun) => unknown, given: HostOptions = 
   if (endsTurn === false && !options.history) {
     throw invalidOption('A turn that goes on in later runs needs a "history".');
   }
-  const host = new HostLoop(body, given);
+  const host = new HostLoop(body, {
+    ...given,
+    conversation: conversation && toConversation(conversation),
+  });
   const args = message === undefined ? {} : toChatArguments(message);
   return { fn: { ...CHAT, work: host }, args, question: message, options, host };
 }

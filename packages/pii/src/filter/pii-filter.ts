@@ -128,7 +128,7 @@ class PiiGuard {
     if (!values.isEmpty && isLong()) yield* values.readUsersWords();
     context.annotate('masked', { counts: values.counts });
     context.request = masked.request;
-    return new Answer(masked.request, values, conversation);
+    return new Answer(masked.request, request.messages, values, conversation);
   }
 
   /** A run makes its signal only when someone asks for it. */

@@ -17,7 +17,7 @@ import { revealCall } from './reveal.js';
 import type { SentValues } from './sent-values.js';
 
 /** What the model has said between its calls in this turn. A stream joins it to the answer. */
-function remarksIn({ messages }: ModelRequest): string {
+function remarksIn(messages: readonly ChatMessage[]): string {
   let remarks = '';
   for (let i = messages.length - 1; i >= 0; i--) {
     const { role, content } = messages[i] as ChatMessage;
@@ -42,10 +42,18 @@ function whenWhole(edit: (text: string) => string | Promise<string>): TextTransf
 /** The way back from one masked request. */
 export class Answer {
   readonly #request: ModelRequest;
+  /** As the caller has seen them. A placeholder could hide the start of a URL. */
+  readonly #realMessages: readonly ChatMessage[];
   readonly values: SentValues;
   readonly #conversation: Conversation;
 
-  constructor(request: ModelRequest, values: SentValues, conversation: Conversation) {
+  constructor(
+    request: ModelRequest,
+    realMessages: readonly ChatMessage[],
+    values: SentValues,
+    conversation: Conversation,
+  ) {
+    this.#realMessages = realMessages;
     this.#request = request;
     this.values = values;
     this.#conversation = conversation;
@@ -55,7 +63,7 @@ export class Answer {
   editText(context: ChatCompletionContext, signal: AbortSignal | undefined): void {
     const { values } = this;
     const { masker } = this.#conversation;
-    const { noteRestored: onRestored, scanner } = masker;
+    const { scanner } = masker;
     masker.startAnswer();
     context.allowStreaming();
     if (scanner.rules.maskOutput) {
@@ -68,8 +76,8 @@ export class Answer {
     if (values.isEmpty) return;
     context.transformText(({ isReasoning }) => {
       const isJson = !isReasoning && expectsJson(this.#request);
-      const follows = isJson || isReasoning ? '' : remarksIn(this.#request);
-      const restorer = new Restorer(values, { isJson, onRestored, follows });
+      const follows = isJson || isReasoning ? '' : remarksIn(this.#realMessages);
+      const restorer = new Restorer(values, { isJson, masker, follows });
       const schema = isJson && values.hasNumber && this.#request.output?.schema;
       if (!schema || !/"(?:number|integer)"/.test(JSON.stringify(schema))) return restorer;
       const restore = (json: string): string =>

@@ -1,5 +1,7 @@
 import type { TextTransform } from 'kernel-filters';
 import type { PiiSpan } from '../../span.js';
+import { LEAD_LENGTH } from '../request/restored-values.js';
+import type { TextMasker } from '../request/text-masker.js';
 import type { SentValues } from './sent-values.js';
 import type { Mention } from './spellings.js';
 import { UrlWatch } from './url-watch.js';
@@ -9,8 +11,8 @@ const LOOK_BACK = 4;
 
 export interface RestorerOptions {
   readonly isJson: boolean;
-  /** Gets the finished text and where the values went, so that they are masked again exactly. */
-  readonly onRestored?: (text: string, spans: PiiSpan[]) => void;
+  /** Is told where the values went, so that it can mask them again. */
+  readonly masker?: Pick<TextMasker, 'noteRestoredValue' | 'noteRestoredText'>;
   /** What a reader sees straight before this text. A URL may begin there. */
   readonly follows?: string;
   /** Whether a mention gets its value. By default each does that is not in a composed URL. */
@@ -27,6 +29,8 @@ export class Restorer implements TextTransform {
   #before = '';
   #held = '';
   #output = '';
+  /** The end of the output. Slicing all of it would copy it for each value. */
+  #tail = '';
 
   constructor(values: SentValues, options: RestorerOptions) {
     this.#values = values;
@@ -42,7 +46,7 @@ export class Restorer implements TextTransform {
   /** Ends the text, with a last piece if there is one. */
   flush(piece = ''): string {
     const output = this.#advance(piece, true);
-    if (this.#spans.length > 0) this.#options.onRestored?.(this.#output, this.#spans);
+    if (this.#spans.length > 0) this.#options.masker?.noteRestoredText(this.#output, this.#spans);
     return output;
   }
 
@@ -64,18 +68,24 @@ export class Restorer implements TextTransform {
       const mention = mentions[i] as Mention;
       const value = this.#valueOf(mention, isInUrl);
       if (value === undefined) continue;
-      output += text.slice(copied, mention.start);
-      const start = this.#output.length + output.length;
+      output += this.#write(text.slice(copied, mention.start));
+      const start = this.#output.length;
       this.#spans.push({ type: mention.type, start, end: start + value.length });
-      output += value;
+      this.#options.masker?.noteRestoredValue(mention.type, value, this.#tail);
+      output += this.#write(value);
       copied = mention.end;
     }
-    output += text.slice(copied, end);
+    output += this.#write(text.slice(copied, end));
     this.#urls.pass(text.slice(mentions[verdicts.length - 1]?.end ?? from, end));
     this.#before = text.slice(Math.max(0, end - LOOK_BACK), end);
     this.#held = text.slice(end);
-    this.#output += output;
     return output;
+  }
+
+  #write(piece: string): string {
+    this.#output += piece;
+    this.#tail = (this.#tail + piece).slice(-LEAD_LENGTH);
+    return piece;
   }
 
   #isMeant({ name, form }: Mention): boolean {

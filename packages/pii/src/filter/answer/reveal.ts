@@ -81,19 +81,19 @@ export function revealCall(
   call: ToolCall,
   tools: readonly ToolDefinition[],
   values: SentValues,
-  { scanner: { rules }, noteRestored, maskedOutside }: TextMasker,
+  masker: TextMasker,
 ): ToolCall {
   const json = argumentText(call);
   // The kernel sends arguments that are not JSON back to the model.
   if (values.spellings.find(json, 0, true).length === 0 || !isJson(json)) return call;
   const tool = tools.find(({ name }) => name === call.name);
   const verdict = new Verdict(
-    rules.revealTo.filter((rule) => rule.tools.matches(call.name)),
+    masker.scanner.rules.revealTo.filter((rule) => rule.tools.matches(call.name)),
     values,
   );
   const allows = (mention: Mention, isInUrl: boolean): boolean =>
-    !maskedOutside?.get(mention.name) && verdict.allows(mention, isInUrl);
-  const restorer = new Restorer(values, { isJson: true, onRestored: noteRestored, allows });
+    !masker.maskedOutside?.get(mention.name) && verdict.allows(mention, isInUrl);
+  const restorer = new Restorer(values, { isJson: true, masker, allows });
   const revealed = restorer.flush(unquoteNumbers(json, tool?.parameters, values));
   if (!verdict.reason) return revealed === json ? call : { ...call, arguments: revealed };
   const entry = verdict.entryFor(tool);

@@ -57,6 +57,8 @@ export class Conversation {
   #read = new WeakSet<ChatMessage>();
   /** The last request's clean messages by position, which spares each round a look-up for each. */
   #unchanged: (ChatMessage | undefined)[] = [];
+  /** The `appsMessages` at the last request. */
+  #sentAppsMessages: readonly ChatMessage[] | undefined;
   #lastBatch: Batch | undefined;
   #revision = 0;
   #maxLearnt = MAX_LEARNT;
@@ -82,6 +84,7 @@ export class Conversation {
   /** Messages come first, so that the numbers follow the conversation. */
   *maskRequest(given: ModelRequest, signal: Signal): Steps<MaskedRequest> {
     const { messages } = given;
+    this.#sentAppsMessages = this.appsMessages;
     yield* this.#prepare(messages);
     const batch = new Batch();
     const changed: number[] = [];
@@ -166,7 +169,8 @@ export class Conversation {
   /** An app's own loop fills the history only at its first request. */
   get #messages(): readonly ChatMessage[] {
     const { messages } = this.masker.ledger.history;
-    return messages.length > 0 ? messages : (this.appsMessages ?? messages);
+    const isInHistory = this.appsMessages === this.#sentAppsMessages;
+    return isInHistory ? messages : messages.concat(this.appsMessages ?? []);
   }
 
   *#prepare(messages: readonly ChatMessage[]): Steps {

@@ -8,7 +8,7 @@ import { Scanner } from '../find/scanner.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Rules } from '../options.js';
 import { Conversation } from './conversation.js';
-import { callerKeyOf } from './restored-sentences.js';
+import { callerKeyOf } from './restored-values.js';
 import { TextMasker } from './text-masker.js';
 
 function nearestPrompt(context: AnyContext | undefined): FunctionInvocationContext | undefined {

@@ -11,7 +11,7 @@ import type { Ledger } from '../ledger/ledger.js';
 import { forEach, isDue } from '../pace.js';
 import { type Hidden, type MaskedText, Replacement } from './replacement.js';
 import { cutsIn } from './replace.js';
-import { findRestored, rememberRestored } from './restored-sentences.js';
+import { findRestored, rememberRestored } from './restored-values.js';
 
 /** A text to mask, and where it comes from. */
 export interface Source {
@@ -72,10 +72,13 @@ export class TextMasker {
     if (this.#restored.size > 0) this.#restored.clear();
   }
 
-  readonly noteRestored = (text: string, spans: PiiSpan[]): void => {
+  noteRestoredValue(type: string, value: string, before: string): void {
+    rememberRestored(this.caller, type, value, before);
+  }
+
+  noteRestoredText(text: string, spans: PiiSpan[]): void {
     this.#restored.set(text, spans);
-    rememberRestored(this.caller, text, spans);
-  };
+  }
 
   /** The user's detectors are asked only with a signal. */
   scan(text: string, signal?: AbortSignal): Steps<Scan> {
@@ -157,6 +160,7 @@ export class TextMasker {
     return yield* this.scanner.merge(known);
   }
 
+  /** Unlike a note on this very text, what was restored elsewhere cannot overrule a detector. */
   *#withRestoredEarlier(text: string, spans: FoundSpan[]): Steps<FoundSpan[]> {
     const restored = yield* findRestored(this.caller, text);
     if (restored.length === 0) return spans;
