@@ -17,6 +17,14 @@ export function isInsideWord(text: string, at: number): boolean {
   return kind !== 0 && kind === kindOf(text.charCodeAt(at - 1));
 }
 
+/** Any character that is no part of a word, such as a space or a Chinese letter, is one by itself. */
+export function endOfWord(text: string, start: number): number {
+  const kind = kindOf(text.charCodeAt(start));
+  let end = start + 1;
+  while (kind !== 0 && end < text.length && kindOf(text.charCodeAt(end)) === kind) end++;
+  return end;
+}
+
 /** Folding undoes every escape of JSON but that of a backslash. */
 export const spellingsOf = (value: string): string[] =>
   value.includes('\\')

@@ -7,15 +7,12 @@ import { hash } from 'node:crypto';
 import type { KernelState, Steps } from 'kernel-filters';
 import { LRUCache } from 'lru-cache';
 import { hashOf } from '../../detect/names/word-table.js';
-import { LETTER } from '../../detect/words.js';
-import type { PiiSpan } from '../../span.js';
+import type { PiiSpan, Range } from '../../span.js';
+import { endOfWord } from '../find/value-index.js';
 import { isDue } from '../pace.js';
 
 /** So much of the text before a value must be the same, or one caller could test guesses of another's values. */
 export const LEAD_LENGTH = 24;
-
-/** A script without spaces has a word in each letter. */
-const WORD = new RegExp(String.raw`\d+|[${LETTER}]+|\p{L}`, 'gu');
 
 /** A value with the text before it. Its offsets count from the start of the value's longest word. */
 interface Trace {
@@ -42,10 +39,12 @@ export const callerKeyOf = ({ tenant, user }: KernelState): string =>
 
 const digestOf = (caller: string, text: string): string => hash('sha256', caller + text, 'binary');
 
-function longestWordIn(value: string): RegExpExecArray | undefined {
-  let longest: RegExpExecArray | undefined;
-  for (const word of value.matchAll(WORD)) {
-    if (word[0].length > (longest?.[0].length ?? 0)) longest = word;
+function longestWordIn(value: string): Range {
+  let longest = { start: 0, end: 0 };
+  for (let start = 0; start < value.length; ) {
+    const end = endOfWord(value, start);
+    if (end - start > longest.end - longest.start) longest = { start, end };
+    start = end;
   }
   return longest;
 }
@@ -58,14 +57,23 @@ export function rememberRestored(
   before: string,
 ): void {
   const word = longestWordIn(value);
-  if (!word) return;
   const lead = before.trimStart();
-  const start = -word.index;
+  const start = -word.start;
   const digest = digestOf(caller, lead + value);
   const trace = { type, leadStart: start - lead.length, start, end: start + value.length, digest };
-  const key = hashOf(caller) ^ hashOf(word[0]);
+  const key = hashOf(caller) ^ hashOf(value.slice(word.start, word.end));
   const others = remembered.get(key)?.filter((other) => other.digest !== digest) ?? [];
   remembered.set(key, [trace, ...others].slice(0, TRACES_PER_WORD));
+}
+
+/** The values that stand around the word at `at`. */
+function valuesAt(caller: string, text: string, at: number, traces: readonly Trace[]): PiiSpan[] {
+  return traces
+    .filter(({ leadStart, end, digest }) => {
+      const written = text.slice(Math.max(0, at + leadStart), at + end);
+      return digestOf(caller, written) === digest;
+    })
+    .map(({ type, start, end }) => ({ type, start: at + start, end: at + end }));
 }
 
 /** Where a text holds values that were restored for this caller. */
@@ -73,16 +81,12 @@ export function* findRestored(caller: string, text: string): Steps<PiiSpan[]> {
   const found: PiiSpan[] = [];
   if (remembered.size === 0) return found;
   const callerHash = hashOf(caller);
-  for (const { 0: word, index } of text.matchAll(WORD)) {
-    for (const { type, leadStart, start, end, digest } of remembered.get(
-      callerHash ^ hashOf(word),
-    ) ?? []) {
-      const written = text.slice(Math.max(0, index + leadStart), index + end);
-      if (digestOf(caller, written) === digest)
-        found.push({ type, start: index + start, end: index + end });
-      if (isDue()) yield;
-    }
+  for (let at = 0; at < text.length; ) {
+    const end = endOfWord(text, at);
+    const traces = text[at] !== ' ' && remembered.get(callerHash ^ hashOf(text.slice(at, end)));
+    if (traces) found.push(...valuesAt(caller, text, at, traces));
     if (isDue()) yield;
+    at = end;
   }
   return found;
 }
