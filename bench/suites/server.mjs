@@ -7,11 +7,11 @@ import { agentFetch } from '../lib/wire.mjs';
 import { create, lookup } from '../lib/workloads.mjs';
 
 /** Its model calls `lookup` once in each turn, and then answers. */
-async function kernelWith(filterNames, execute, answer = 'Done.') {
+async function kernelWith(filterNames, execute, answer = () => 'Done.') {
   const { Kernel, kernelFunction } = await import('kernel-filters');
   async function complete({ messages }) {
     const toolCalls = [{ id: `call${messages.length}`, name: 'lookup', arguments: '{}' }];
-    const reply = messages.at(-1).role === 'tool' ? { content: answer } : { toolCalls };
+    const reply = messages.at(-1).role === 'tool' ? { content: answer(messages) } : { toolCalls };
     return { message: { role: 'assistant', ...reply } };
   }
   const filters = await makeFilters(filterNames);
@@ -22,10 +22,18 @@ async function kernelWith(filterNames, execute, answer = 'Done.') {
 /** Masking remembers the texts that it has scanned, and these it has never seen. */
 const renew = (text, edition) => flat(text.replaceAll('example.com', `example${edition}.com`));
 
+const ADDRESS = /<EMAIL_\d+>|\S+@\S+/;
+
+/** Repeats the latest address as the model was shown it, which masking then has to restore. */
+function confirm(messages) {
+  const { content } = messages.findLast((message) => ADDRESS.test(message.content));
+  return `Sent to ${ADDRESS.exec(content)[0]}`;
+}
+
 /** Every fifth message has an address. With `isFirst`, the process is new to the conversation. */
 const statelessTurn = (count, filterNames, isFirst) => async () => {
   const { ChatHistory } = await import('kernel-filters');
-  const kernel = await kernelWith(filterNames, () => SENTENCES[0], 'Sent to <EMAIL_1>.');
+  const kernel = await kernelWith(filterNames, () => SENTENCES[0], confirm);
   const history = new ChatHistory(
     rows(count).map(({ email, note }, i) => ({
       role: i % 2 ? 'assistant' : 'user',
@@ -39,7 +47,7 @@ const statelessTurn = (count, filterNames, isFirst) => async () => {
     edition++;
     const loaded = ChatHistory.fromJSON(JSON.parse(isFirst ? renew(saved, edition) : saved));
     const { value } = await kernel.chat(`And order ${edition}?`, { history: loaded, state });
-    assert.match(value, filterNames.includes('masking') ? /^Sent to \S+@/ : /^Sent to </);
+    assert.match(value, /^Sent to \S+@/);
     assert.ok(JSON.stringify(loaded).length > saved.length);
   };
 };
