@@ -152,6 +152,7 @@ const WORKLOADS = {
 const comparison = (name, title, workload, atMost) => ({
   name,
   title: `wrapAISDK with no filter: ${title}`,
+  warmUps: 40,
   contenders: { 'AI SDK': call(false, workload), wrapAISDK: call(true, workload) },
   targets: [{ of: 'wrapAISDK', to: 'AI SDK', atMost }],
 });

@@ -56,7 +56,7 @@ const ALL_ON = ['masking', 'policy', 'budget', 'rate limit', 'retry'];
 const allOn = (rounds) => ({
   name: `all-on${rounds}`,
   title: `${rounds} rounds in memory with ${ALL_ON.join(', ')}, against the AI SDK with none`,
-  warmUps: 20,
+  warmUps: 50,
   contenders: {
     'all on': guarded(ALL_ON, rounds),
     bare: guarded([], rounds),
@@ -74,7 +74,7 @@ export default [
   {
     name: 'each',
     title: '5 rounds of 3 calls in memory, with one filter',
-    warmUps: 14,
+    warmUps: 50,
     contenders: {
       bare: guarded([]),
       ...Object.fromEntries(EACH.map((name) => [name, guarded([name])])),

@@ -23,7 +23,7 @@ const tracing = (onTrace) => withFilter(async () => (await room()).traceFilter({
 const agentCase = (rounds) => ({
   name: `agent${rounds}`,
   title: `${rounds} rounds of 3 calls under 10 filters, with one observer`,
-  warmUps: 20,
+  warmUps: 40,
   contenders: {
     bare: agent('kernel-filters', rounds),
     'logging, level off': agent('kernel-filters', rounds, logging('silent')),
