@@ -4,9 +4,15 @@ import { once } from 'node:events';
 const WORKER = new URL('worker.mjs', import.meta.url);
 const MAX_WAIT_MS = 120_000;
 
+/**
+ * A contender idles between its turns. V8 would then shrink its heap, and its next batches would
+ * cost up to twice as much as those of a busy process.
+ */
+const NODE_FLAGS = ['--expose-gc', '--no-memory-reducer'];
+
 /** Node starts in about as long as a batch takes, so a case's contenders start together. */
 function startWorker(file, name, contender, execPath) {
-  const child = fork(WORKER, [file, name, contender], { execPath, execArgv: ['--expose-gc'] });
+  const child = fork(WORKER, [file, name, contender], { execPath, execArgv: NODE_FLAGS });
   return { contender, child, samples: [] };
 }
 
